@@ -20,29 +20,37 @@ class Finisher:
     def __init__(self, bindings: Bindings) -> None:
         self.latest: object = None
         self.antialias = False
-        self.bloom = 0.0
+        self.bloom, self.glowing = 0.0, False
+        self.size = (1, 1)
         self.features: dict[str, bool | int | str] = {}
         self.job = Record("finish job", struct(_SHADER, "FinishJob"))
         self._words = Buffer("frame read-out")
-        self._bindings = Bindings(bindings, finish_job=self.job, words=self._words)
+        self._bindings = Bindings(bindings, finish_job=self.job)
+        self._read_out = Bindings(words=self._words)
         self._bloom = Bloom(self._bindings)
 
-    def read(self, entry: str, dtype: DTypeLike, size: tuple[int, int], channels: int) -> np.ndarray:
-        pixels, blooms = size[0] * size[1], entry == "image" and self.bloom > 0
+    def run(
+        self, commands: Commands, shader: str, entry: str, own: Bindings, threads: int | tuple[int, int], glow: bool
+    ) -> None:
+        """Dispatch a kernel that includes render/finish.wgsl, with its `own` resources beside the frame's."""
+        blooms = glow and self.bloom > 0
+        if blooms and not self.glowing:
+            self._bloom.draw(commands, self.size)
+            self.glowing = True
+        own.inherit(self._bindings)
+        commands.run(
+            "finish", kernel(shader, entry, ANTIALIAS=self.antialias, BLOOM=blooms, **self.features), own, threads
+        )
+
+    def read(self, entry: str, dtype: DTypeLike, channels: int) -> np.ndarray:
+        pixels, packed = self.size[0] * self.size[1], entry == "image"
         result = np.empty((pixels, channels), dtype)
         for first in range(0, pixels, _BATCH):
             part = result[first : first + _BATCH]
-            self.job.set(first=first, count=len(part), bloom=self.bloom)
+            self.job.set(first=first, count=len(part))
             self._words.reserve(part.nbytes + 12)
             commands = Commands()
-            if blooms and first == 0:
-                self._bloom.draw(commands, size)
-            commands.run(
-                "finish",
-                kernel(_SHADER, entry, ANTIALIAS=self.antialias, BLOOM=blooms, **self.features),
-                self._bindings,
-                -(-len(part) // (4 if entry == "image" else 1)),
-            )
+            self.run(commands, _SHADER, entry, self._read_out, -(-len(part) // (4 if packed else 1)), glow=packed)
             commands.read(self._words, dtype, part.shape, out=part)
         return result
 
@@ -54,7 +62,8 @@ class Frame:
         self.size = size
         self._finisher = finisher
         finisher.latest = self._token = object()
-        finisher.antialias, finisher.job.values["tone_map"] = antialias, tone_map
+        finisher.size, finisher.antialias, finisher.glowing = size, antialias, False
+        finisher.job.values["tone_map"], finisher.job.values["bloom"] = tone_map, finisher.bloom
 
     def image(self) -> np.ndarray:
         """(H, W, 3) uint8 sRGB."""
@@ -72,10 +81,26 @@ class Frame:
         """(H, W, 3) float32: what the shadows of media multiply a host's own surfaces by."""
         return self._read("shade", np.float32, 3)
 
+    def run(
+        self,
+        commands: Commands,
+        shader: str,
+        entry: str,
+        own: Bindings,
+        threads: int | tuple[int, int],
+        glow: bool = False,
+    ) -> None:
+        """For fogbank's later packages: record a kernel that includes render/finish.wgsl and so reads this frame."""
+        self._check_fresh()
+        self._finisher.job.set(first=0, count=self.size[0] * self.size[1])
+        self._finisher.run(commands, shader, entry, own, threads, glow)
+
     def _read(self, entry: str, dtype: DTypeLike, channels: int) -> np.ndarray:
+        self._check_fresh()
+        return self._finisher.read(entry, dtype, channels).reshape(*self.size[::-1], channels)
+
+    def _check_fresh(self) -> None:
         if self._finisher.latest is not self._token:
             raise StaleFrameError(
                 "this frame is stale: its renderer has drawn another since, so read each frame before the next"
             )
-        width, height = self.size
-        return self._finisher.read(entry, dtype, self.size, channels).reshape(height, width, channels)

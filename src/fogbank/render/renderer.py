@@ -111,6 +111,10 @@ class Renderer:
             camera, np.clip(given, np.float32(1e-9), np.float32(1e30)).astype(np.float32, copy=False), debug
         )
 
+    def overlay_texture(self, camera: Camera, depth: Texture, debug: str | None = None) -> Frame:
+        """For fogbank's later packages: `overlay`, with depth already on the GPU as scene/view.wgsl describes it."""
+        return self._draw(camera, depth, debug)
+
     @property
     def timer(self) -> Timer:
         """Assign {} to its `host` to have host time kept too."""
@@ -120,7 +124,7 @@ class Renderer:
         """Device milliseconds for each pass of the last frame; empty if the adapter cannot tell. This waits for it."""
         return self._timer.read()
 
-    def _draw(self, camera: Camera, depth: np.ndarray | None, debug: str | None) -> Frame:
+    def _draw(self, camera: Camera, depth: np.ndarray | Texture | None, debug: str | None) -> Frame:
         if not isinstance(camera, Camera):
             raise ValueError(f"camera must be a Camera, not {camera!r:.60}")
         check_view(debug)
@@ -137,11 +141,14 @@ class Renderer:
                 self._shadows.update(commands, poses, camera, size, quality.shadow_size, quality.shadow_distance)
                 self._ambient.update(commands, eye, quality.sky_occlusion, quality.bounce)
             features = self._features(has_media)
-            if depth is None or (debug and debug not in MEDIA_VIEWS):
+            rasterised = depth is None or (debug and debug not in MEDIA_VIEWS)
+            own = self._targets["scene_depth"]
+            self._bindings["scene_depth"] = depth if isinstance(depth, Texture) and not rasterised else own
+            if rasterised:
                 for target in (*self._targets.values(), self._z):
                     target.resize(size)
                 commands.draw("geometry", list(self._targets.values()), self._z, self._painter.bundles(poses))
-            else:
+            elif isinstance(depth, np.ndarray):
                 self._targets["scene_depth"].resize(size)
                 self._targets["scene_depth"].write(depth)
             surfaces = depth is None and debug is None
