@@ -1,14 +1,13 @@
 """The `fogbank` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import fogbank
+from fogbank.app.reporting import reporting
 
 app = typer.Typer(
     help="Real-time smoke for games: render scenes and demos, and check this machine.",
@@ -61,7 +60,7 @@ def render(
 
     An option that is left out takes the scene's own value.
     """
-    with _reporting():
+    with reporting():
         from fogbank.app.job import Job
         from fogbank.app.rendering import run
 
@@ -85,7 +84,7 @@ def demo(
 
     With no -o, this writes NAME.png in the current folder, or NAME-2.png and so on if that is taken.
     """
-    with _reporting():
+    with reporting():
         from fogbank.app import demos
 
         if name is None and out is None:
@@ -113,7 +112,7 @@ def profile(
     count: Annotated[int | None, typer.Option(metavar="FRAMES", help="Default: 100, or 10 with no GPU.")] = None,
 ) -> None:
     """Print the device and host time of each pass, and the GPU memory in use."""
-    with _reporting():
+    with reporting():
         from fogbank import checks
         from fogbank.app import demos
         from fogbank.app.job import read_overrides
@@ -151,7 +150,7 @@ def vision(
 
     Give --radius, --facing, --fov and --eye-height once for all eyes, or once for each.
     """
-    with _reporting():
+    with reporting():
         from fogbank.app.vision import read_eyes, run
 
         eyes = read_eyes(eye, radius or [32], facing or [0], fov or [360], eye_height or [2])
@@ -162,7 +161,7 @@ def vision(
 @app.command()
 def doctor() -> None:
     """Name the graphics adapter, and say what is missing."""
-    with _reporting():
+    with reporting():
         from fogbank.app.doctor import examine
 
         healthy = True
@@ -176,19 +175,6 @@ def _unused_picture(stem: str) -> Path:
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     paths = (Path.cwd() / f"{name}.png" for name in names)
     return next(path for path in paths if not (path.exists() or path.is_symlink()))
-
-
-@contextmanager
-def _reporting() -> Iterator[None]:
-    """What a user can put right ends in one line. Anything else is a bug, and keeps its traceback."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        typer.echo("fogbank: interrupted", err=True)
-        raise typer.Exit(130) from None
-    except (ValueError, OSError, fogbank.GpuError) as error:
-        typer.echo(f"fogbank: {' '.join(str(error).splitlines())}", err=True)
-        raise typer.Exit(1) from None
 
 
 def main() -> None:
