@@ -20,7 +20,7 @@ app = typer.Typer(
 
 _OUT = typer.Option("-o", "--out", metavar="OUT", help="A .png, .exr, .gif or .mp4 file. #### numbers the frames.")
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 1920x1080.")]
-Quality = Annotated[str | None, typer.Option(metavar="PRESET", help="low, medium, high or reference.")]
+Quality = Annotated[str | None, typer.Option(metavar="PRESET", help="low, medium, high, reference or auto.")]
 Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment of a picture, or a movie's start.")]
 Fps = Annotated[float | None, typer.Option(metavar="RATE", help="Frames in each second of a movie.")]
 Duration = Annotated[float | None, typer.Option(metavar="SECONDS", help="The length of a movie.")]

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from fogbank import checks
 from fogbank.formats.errors import FileError
-from fogbank.media.quality import PRESETS
+from fogbank.media.quality import NAMES
 from fogbank.render.debug import DEBUG_VIEWS, check_view
 from fogbank.settings import SettingError
 from fogbank.world.script import MAX_TIME, Output
@@ -62,8 +62,8 @@ def read_overrides(
     size: str | None, quality: str | None, time: float | None, fps: float | None = None, duration: float | None = None
 ) -> dict[str, Any]:
     """Checks these options, and gives those that replace settings of the scene's Output."""
-    if quality is not None and quality not in PRESETS:
-        raise ValueError(f"--quality must be one of {', '.join(PRESETS)}, not {quality!r}")
+    if quality is not None and quality not in NAMES:
+        raise ValueError(f"--quality must be one of {', '.join(NAMES)}, not {quality!r}")
     given = {"size": None if size is None else _read_size(size), "quality": quality, "fps": fps}
     overrides = {key: value for key, value in (given | {"duration": duration}).items() if value is not None}
     try:

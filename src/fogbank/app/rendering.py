@@ -27,6 +27,7 @@ def run(scene: Scene, job: Job) -> str:
     """Do the job, and say what was written."""
     for key, value in job.overrides.items():
         setattr(scene.output, key, value)
+    scene.output.quality = scene.output.quality.replace(budget=0)  # a file must not depend on how busy the machine was
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:

@@ -2,6 +2,9 @@
 
 from typing import Any, ClassVar, Literal
 
+from fogbank import checks
+from fogbank.gpu import gpu
+from fogbank.gpu.pace import is_integrated
 from fogbank.settings import Settings, setting
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -17,6 +20,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "shadow_size": 1024,
         "ambient_occlusion": False,
         "bloom": 0.0,
+        "fog_downscale": 2,
     },
     "medium": {"downscale": 5, "step": 0.06, "volume_step": 1.0, "step_limit": 128, "early_exit": 0.03, "refine": 0.3}
     | {"light_grid": 32, "shaft_steps": 24, "lamp_steps": 8, "shadow_size": 2048},
@@ -24,10 +28,23 @@ PRESETS: dict[str, dict[str, Any]] = {
     "reference": {"downscale": 1, "step": 0.012, "volume_step": 0.25, "step_limit": 1024, "early_exit": 0.001}
     | {"history": 0, "shaft_steps": 160, "lamp_steps": 96, "light_grid": 64, "sky_rays": 24},
 }
+NAMES = (*PRESETS, "auto")
+# Under `low`, for a budget that it misses.
+_LEAST = {"downscale": 8, "shaft_steps": 12, "lamp_steps": 4, "glass_layers": 1, "fog_downscale": 4}
+_BUDGET, _SOFTWARE_BUDGET = 14.0, 80.0  # milliseconds: room in a frame at 60 a second, and at 10
+
+
+def _for_adapter() -> dict[str, Any]:
+    if gpu().software:
+        return PRESETS["low"] | {"budget": _SOFTWARE_BUDGET}
+    return PRESETS["medium" if is_integrated() else "high"] | {"budget": _BUDGET}
 
 
 class Quality(Settings):
-    """`Quality("low")` starts from a preset, and `Quality()` from `high`. Every setting can then be changed."""
+    """`Quality("low")` starts from a preset, and `Quality()` from `high`. Every setting can then be changed.
+
+    `Quality("auto")` is the preset that suits the adapter, with a `budget`.
+    """
 
     positional: ClassVar = ()
 
@@ -54,11 +71,33 @@ class Quality(Settings):
     ambient_occlusion: bool = setting(True, "Darkens corners and contacts.")
     bloom: float = setting(0.04, "Artistic: the share of bright light that spreads as glow. 0 is off.", 0, 1)
     antialias: bool = setting(True, "Smooths the edges of surfaces.")
+    fog_downscale: int = setting(1, "A 2D game draws its fog of war at every nth pixel; see `fog_size`.", 1, 8)
+    budget: float = setting(
+        0.0, "Cheaper settings are used while a frame's device time is over this. 0 is no budget.", 0, 1000, "ms"
+    )
 
     def __init__(self, preset: str = "high", **settings: Any) -> None:
-        if not (isinstance(preset, str) and preset in PRESETS):
-            raise ValueError(f"quality must be one of {', '.join(map(repr, PRESETS))} or a Quality, not {preset!r}")
-        super().__init__(**(PRESETS[preset] | settings))
+        if not (isinstance(preset, str) and preset in NAMES):
+            raise ValueError(f"quality must be one of {', '.join(map(repr, NAMES))} or a Quality, not {preset!r}")
+        super().__init__(**((_for_adapter() if preset == "auto" else PRESETS[preset]) | settings))
+
+    def ladder(self) -> list["Quality"]:
+        """This quality, and then ever cheaper ones. No setting is ever dearer than it is here."""
+        best, high, medium, low = (Quality(name).__dict__ for name in ("reference", "high", "medium", "low"))
+        costly = {key for preset in (*PRESETS.values(), _LEAST) for key in preset}
+        cheaper = {key: max if (low | _LEAST)[key] > best[key] else min for key in costly}
+        rungs = [self]
+        for preset in (high, medium, low, low | _LEAST):
+            above = rungs[-1].__dict__
+            values = {key: choose(above[key], preset[key]) for key, choose in cheaper.items()}
+            if any(above[key] != value for key, value in values.items()):
+                rungs.append(self.replace(**values))
+        return rungs
+
+    def fog_size(self, size: tuple[int, int]) -> tuple[int, int]:
+        """The size to ask `FogOfWar.overlay` for, which is then stretched over a screen of `size`."""
+        width, height = checks.picture_size(size)
+        return -(-width // self.fog_downscale), -(-height // self.fog_downscale)
 
     def ray_spacing(self, height: int) -> int:
         """Pixels between rays. A small picture has as much smoke to show as a large one, so its rays lie closer."""

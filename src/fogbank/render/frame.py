@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
+from fogbank.formats.notebooks import png_bytes
 from fogbank.gpu import Bindings, Buffer, Commands, Record, kernel, struct
 from fogbank.render.bloom import Bloom
 
@@ -80,6 +81,10 @@ class Frame:
     def shade(self) -> np.ndarray:
         """(H, W, 3) float32: what the shadows of media multiply a host's own surfaces by."""
         return self._read("shade", np.float32, 3)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        return png_bytes(self.image())
 
     def run(
         self,

@@ -14,6 +14,7 @@ from fogbank.render.debug import TONE_MAPPED, check_view, draw_shadow_view
 from fogbank.render.drape import Drape
 from fogbank.render.frame import Finisher, Frame
 from fogbank.render.glass import TARGETS, Glass
+from fogbank.render.governor import Governor
 from fogbank.render.occlusion import Occlusion
 from fogbank.scene.camera import Camera
 from fogbank.scene.drawing import Painter, has_glass
@@ -41,6 +42,7 @@ class Renderer:
         self.whole_smoke = whole_smoke
         self._world = world
         self._timer = Timer()
+        self.governor = Governor(self._timer)  # holds the quality's budget, if it has one
         self._lighting = Lighting()
         self._shadows = Shadows(self._lighting)
         self._ambient = Ambient(world.stage, world.obstacles, self._lighting)
@@ -76,11 +78,11 @@ class Renderer:
 
     @property
     def quality(self) -> Quality:
-        return self._quality
+        return self._asked
 
     @quality.setter
     def quality(self, quality: str | Quality) -> None:
-        self._quality = quality if isinstance(quality, Quality) else Quality(quality)
+        self._asked = quality if isinstance(quality, Quality) else Quality(quality)
 
     @property
     def team(self) -> int:
@@ -128,6 +130,7 @@ class Renderer:
         if not isinstance(camera, Camera):
             raise ValueError(f"camera must be a Camera, not {camera!r:.60}")
         check_view(debug)
+        self._quality: Quality = self.governor.choose(self._asked)
         world, size, quality = self._world, self._size, self._quality
         self._finisher.latest = None
         with Commands(self._timer) as commands:

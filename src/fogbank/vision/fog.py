@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank.formats.maps.map import Map
+from fogbank.formats.notebooks import png_bytes
 from fogbank.gpu import Bindings, Commands, Timer
 from fogbank.vision import saving
 from fogbank.vision.areas import cells_of
@@ -19,6 +20,7 @@ from fogbank.vision.settings import FogSettings
 from fogbank.vision.units import Roster
 
 _MINIMAP_SIDE = 256
+_NOTEBOOK_SIDE = 640
 
 
 class FogOfWar(FogQuestions):
@@ -221,6 +223,11 @@ class FogOfWar(FogQuestions):
 
         self._span(team, layer)
         return draw(self, View.of(self.grid, size, view, rotation), team, layer, show)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it: what team 0 sees and remembers, with the walls and the units."""
+        size = [max(round(side * _NOTEBOOK_SIDE / max(self.size)), 1) for side in self.size]
+        return png_bytes(self.debug_view(size, show=("states", "walls", "units")))
 
     def stats(self) -> dict[str, int]:
         """How many units there are, how many the last update drew and left standing, and how many walls."""

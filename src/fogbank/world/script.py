@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from fogbank.checks import MAX_PICTURE_SIDE
 from fogbank.formats.movies import MAX_FPS, MIN_FPS
-from fogbank.media.quality import PRESETS, Quality
+from fogbank.media.quality import NAMES, Quality
 from fogbank.scene.camera import Camera
 from fogbank.scene.level import Level
 from fogbank.settings import Settings, setting
@@ -30,7 +30,7 @@ class Output(Settings):
     quality: Annotated[Quality, BeforeValidator(_read_preset), Field(validate_default=True)] = setting(
         "high",
         "A preset, or a table of Quality's settings that may start from a `preset`.",
-        form=f"one of {', '.join(map(repr, PRESETS))}, or a Quality",
+        form=f"one of {', '.join(map(repr, NAMES))}, or a Quality",
     )
     fps: float = setting(30.0, "Frames in each second of a movie.", MIN_FPS, MAX_FPS)
     duration: float = setting(
