@@ -12,8 +12,10 @@ from numpy.typing import DTypeLike
 
 from fogbank.gpu import native
 from fogbank.gpu.device import gpu
+from fogbank.gpu.failures import explained, explaining
 from fogbank.gpu.pipelines import Bindings, Kernel, Raster
 from fogbank.gpu.resources import Buffer, Texture
+from fogbank.turns import in_turn
 
 _MAX_PASSES = 128
 _GROUPS_PER_ROW = 32768  # as in gpu/threads.wgsl
@@ -32,6 +34,7 @@ class Draw:
 class Timer:
     """Device times of the passes of the last `Commands` that it was given to, and host times if `host` is not None."""
 
+    @explaining
     def __init__(self) -> None:
         self.names: list[str] = []
         self.host: dict[str, float] | None = None  # milliseconds by pass name
@@ -166,10 +169,14 @@ class Commands:
     def submit(self) -> None:
         if self._encoder is not None:
             encoder, self._encoder = self.encoder, None
-            native.submit(gpu().device, encoder)
+            try:
+                native.submit(gpu().device, encoder)
+            except wgpu.GPUError as error:
+                raise explained(error) from None
             if self._lap:
                 self._lap("submit")
 
+    @in_turn
     def read(
         self, buffer: Buffer, dtype: DTypeLike, shape: tuple[int, ...], out: np.ndarray | None = None
     ) -> np.ndarray:
@@ -180,13 +187,17 @@ class Commands:
         staging.reserve(nbytes)
         self.encoder.copy_buffer_to_buffer(buffer.raw, 0, staging.raw, 0, nbytes)
         self.submit()
-        native.read_buffer(gpu().device, staging.raw, result)
+        try:
+            native.read_buffer(gpu().device, staging.raw, result)
+        except wgpu.GPUError as error:
+            raise explained(error) from None
         return result
 
 
 class Bundle:
     """Draws that are recorded once and replayed at no cost to Python."""
 
+    @explaining
     def __init__(self, targets: Sequence[str], draws: Iterable[Draw]) -> None:
         work = gpu().device.create_render_bundle_encoder(color_formats=targets, depth_stencil_format="depth32float")
         for draw in draws:

@@ -5,8 +5,9 @@ a pass still raise, when its encoder is finished.
 """
 
 import functools
+import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import wgpu
@@ -14,7 +15,30 @@ from wgpu.backends.wgpu_native import _api, _helpers
 from wgpu.backends.wgpu_native._ffi import ffi, lib
 
 _checked = _api.libf
-_map_status: list[int] = []
+_map_status: list[int | BaseException] = []
+
+
+class _Forked:
+    """Stands in for the library in a forked child, where the driver's threads are gone and a call would hang."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        from fogbank.gpu.device import GpuError
+
+        raise GpuError(
+            "This process was forked after the graphics device was opened, and cannot use it. Fork before making any "
+            'World or FogOfWar, or start workers with multiprocessing.get_context("spawn").'
+        )
+
+
+def _disown() -> None:
+    global _checked, lib
+    if _helpers._the_instance is not None:
+        _checked = lib = _api.libf = _Forked()
+        _api.GPUObjectBase._release = _api.GPUDevice._release = lambda _: None  # they are still the parent's
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown)
 
 
 def forget_instance() -> None:
@@ -57,7 +81,12 @@ def write_buffer(device: wgpu.GPUDevice, buffer: wgpu.GPUBuffer, data: Any) -> N
 
 @functools.cache
 def _map_callback() -> tuple[Any, Any]:
-    callback = ffi.callback("WGPUBufferMapCallback", lambda status, *_: _map_status.append(status))
+    # Python runs a signal's handler as soon as it can, which is here, where what that raises would be lost.
+    callback = ffi.callback(
+        "WGPUBufferMapCallback",
+        lambda status, *_: _map_status.append(status),
+        onerror=lambda _kind, error, _traceback: _map_status.insert(0, error),
+    )
     return ffi.new(
         "WGPUBufferMapCallbackInfo *", {"mode": lib.WGPUCallbackMode_AllowProcessEvents, "callback": callback}
     ), callback
@@ -67,12 +96,14 @@ def read_buffer(device: wgpu.GPUDevice, buffer: wgpu.GPUBuffer, out: np.ndarray)
     """Wait in this thread, and not by way of wgpu's polling one, and fill `out`."""
     nbytes = -(-out.nbytes // 4) * 4
     _map_status.clear()
-    _checked.wgpuBufferMapAsync(buffer._internal, lib.WGPUMapMode_Read, 0, nbytes, _map_callback()[0][0])
     try:
+        _checked.wgpuBufferMapAsync(buffer._internal, lib.WGPUMapMode_Read, 0, nbytes, _map_callback()[0][0])
         while not _map_status:
             _checked.wgpuDevicePoll(device._internal, True, ffi.NULL)
-        if _map_status[0] != lib.WGPUMapAsyncStatus_Success:
-            raise RuntimeError("the GPU did not hand back its result; the device may be lost")
+        if isinstance(status := _map_status.pop(0), BaseException):
+            raise status
+        if status != lib.WGPUMapAsyncStatus_Success:
+            raise wgpu.GPUError("the result did not come back, so the device is lost")
         ffi.memmove(out, _checked.wgpuBufferGetConstMappedRange(buffer._internal, 0, nbytes), out.nbytes)
     finally:
         lib.wgpuBufferUnmap(buffer._internal)

@@ -9,6 +9,7 @@ import wgpu
 
 from fogbank.gpu import native
 from fogbank.gpu.device import gpu
+from fogbank.gpu.failures import explaining
 from fogbank.gpu.resources import Epoch, Resource, Texture
 from fogbank.gpu.shaders import Constants, prepare
 
@@ -24,8 +25,14 @@ class Program:
         )
         self._pipeline_layout = device.create_pipeline_layout(bind_group_layouts=[self.layout])
 
+    @explaining
+    def bind(self, resources: list[Any]) -> wgpu.GPUBindGroup:
+        entries = [{"binding": number, "resource": item} for number, item in enumerate(resources)]
+        return gpu().device.create_bind_group(label=self.name, layout=self.layout, entries=entries)
+
 
 class Kernel(Program):
+    @explaining
     def __init__(self, path: str, entry: str, constants: Constants) -> None:
         super().__init__(path, (entry,), constants, wgpu.ShaderStage.COMPUTE)
         (sizes,) = re.findall(r"@workgroup_size\((.+?)\)", self._code)
@@ -51,6 +58,7 @@ class Raster(Program):
     `depth` is the test that a fragment must pass, or None for a pass with no depth texture.
     """
 
+    @explaining
     def __init__(
         self,
         path: str,
@@ -138,7 +146,6 @@ class Bindings(dict[str, Resource]):
                 resource.layers.binding if slot.layered and isinstance(resource, Texture) else resource.binding
             )
         if bound != before:
-            entries = [{"binding": number, "resource": item} for number, item in enumerate(bound)]
-            group = gpu().device.create_bind_group(label=program.name, layout=program.layout, entries=entries)
+            group = program.bind(bound)
         self._groups[program] = Epoch.now, bound, group
         return group

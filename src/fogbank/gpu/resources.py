@@ -11,6 +11,8 @@ import wgpu
 
 from fogbank.gpu import native
 from fogbank.gpu.device import gpu
+from fogbank.gpu.failures import explained, explaining
+from fogbank.turns import in_turn
 
 _TEXEL_BYTES = {"rgba16float": 8, "rgba32uint": 16, "rgba32float": 16, "r16float": 2}
 _USES = {
@@ -27,6 +29,7 @@ class Epoch:
     now = 0
 
 
+@in_turn
 def memory_by_name() -> dict[str, int]:
     """The bytes that this process's buffers and textures hold, summed over those of one name."""
     sizes: dict[str, int] = {}
@@ -56,17 +59,24 @@ class Buffer:
         """Make room for `nbytes`. Growing loses the contents."""
         if nbytes > self.nbytes:
             # Doubling stops the churn of a slowly growing buffer, but would take a large one past the limit.
-            self.nbytes = -(-max(nbytes, min(2 * self.nbytes, 1 << 24)) // 16) * 16
-            usage = self._usage + ("|COPY_DST" if self._usage == "MAP_READ" else "|COPY_DST|COPY_SRC")
-            self.raw = gpu().device.create_buffer(label=self.name, size=self.nbytes, usage=usage)
-            self.binding: Any = {"buffer": self.raw}
-            Epoch.now += 1
+            self._allocate(-(-max(nbytes, min(2 * self.nbytes, 1 << 24)) // 16) * 16)
+
+    @explaining
+    def _allocate(self, nbytes: int) -> None:
+        usage = self._usage + ("|COPY_DST" if self._usage == "MAP_READ" else "|COPY_DST|COPY_SRC")
+        self.raw = gpu().device.create_buffer(label=self.name, size=nbytes, usage=usage)
+        self.nbytes = nbytes
+        self.binding: Any = {"buffer": self.raw}
+        Epoch.now += 1
 
     def write(self, data: np.ndarray) -> None:
         """Replace the start of the buffer. This lands before all commands that are not yet submitted."""
         if data.size:
             self.reserve(data.nbytes)
-            native.write_buffer(gpu().device, self.raw, np.ascontiguousarray(data).reshape(-1).view(np.uint8))
+            try:
+                native.write_buffer(gpu().device, self.raw, np.ascontiguousarray(data).reshape(-1).view(np.uint8))
+            except wgpu.GPUError as error:
+                raise explained(error) from None
 
 
 class Record(Buffer):
@@ -80,7 +90,10 @@ class Record(Buffer):
     def write(self, data: np.ndarray) -> None:
         """An upload costs far more than a comparison, so one that changes nothing is left out."""
         if (raw := data.tobytes()) and raw != self._written:
-            native.write_buffer(gpu().device, self.raw, raw)
+            try:
+                native.write_buffer(gpu().device, self.raw, raw)
+            except wgpu.GPUError as error:
+                raise explained(error) from None
             self._written = raw
 
     def set(self, **fields: Any) -> None:
@@ -110,8 +123,11 @@ class Texture:
 
     def resize(self, size: tuple[int, ...], keep: bool = False) -> None:
         """Change the size. With `keep`, the texture must grow, and what submitted commands wrote is carried over."""
-        if size == getattr(self, "size", None):
-            return
+        if size != getattr(self, "size", None):
+            self._allocate(size, keep)
+
+    @explaining
+    def _allocate(self, size: tuple[int, ...], keep: bool) -> None:
         device = gpu().device
         width, height, depth = _extent(size)
         if self._array and gpu().backend == "OpenGL":
@@ -140,6 +156,7 @@ class Texture:
     def copy_layers(self, encoder: wgpu.GPUCommandEncoder) -> None:
         _copy(encoder, self.layers.raw, self.raw, _extent(self.size))
 
+    @explaining
     def write(self, texels: np.ndarray, origin: tuple[int, int, int] = (0, 0, 0), level: int = 0) -> None:
         size = _extent(texels.shape[: len(self.size)][::-1])
         gpu().device.queue.write_texture(
@@ -167,6 +184,7 @@ class Sampler:
 
 
 @functools.cache
+@explaining
 def sampler(
     u: str = "clamp-to-edge", v: str | None = None, *, compare: str | None = None, mips: bool = False
 ) -> Sampler:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from fogbank.formats.maps.map import Map
 from fogbank.formats.notebooks import png_bytes
 from fogbank.gpu import Bindings, Commands, Timer
+from fogbank.turns import takes_turns
 from fogbank.vision import saving
 from fogbank.vision.areas import cells_of
 from fogbank.vision.clock import Clock, checked
@@ -23,6 +24,7 @@ _MINIMAP_SIDE = 256
 _NOTEBOOK_SIDE = 640
 
 
+@takes_turns
 class FogOfWar(FogQuestions):
     """What each team sees and remembers of a map of `size` (columns, rows). Other names go to `FogSettings`."""
 

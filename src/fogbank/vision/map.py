@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
+from fogbank.turns import takes_turns
 from fogbank.vision.areas import outline_ends
 from fogbank.vision.grid import MAX_REACH, MAX_SIDE, TICKS, Grid, whole_numbers
 from fogbank.vision.layer import Layer
@@ -19,6 +20,7 @@ MAX_TEAMS = 32
 MAX_LAYERS = 8
 
 
+@takes_turns
 class FogMap:
     __slots__ = ("__weakref__", "grid", "muster", "occluders", "planes", "shapes", "sight")
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from fogbank import checks
 from fogbank.gpu import Commands
+from fogbank.turns import takes_turns
 from fogbank.vision.grid import TICKS
 from fogbank.vision.map import FogMap
 from fogbank.vision.pairs import MAX_POINTS, nearby
@@ -19,6 +20,7 @@ EYE_HEIGHT = 1.7  # metres
 MAX_COUNTED = 1 << 25  # cells
 
 
+@takes_turns
 class FogQuestions(FogMap):
     __slots__ = ("_counts", "_settings", "_world")
 
