@@ -140,7 +140,7 @@ class Renderer:
             eye = camera.position - world.stage.origin
             pixel_size = self._aim(camera, eye)
             has_media = bool(len(world.media.boxes) or world.media.air.features["HAS_HAZE"] or debug)
-            if has_media or depth is None or self._drape.features["FOGGED"]:
+            if has_media or not isinstance(depth, np.ndarray) or self._drape.features["FOGGED"]:
                 self._shadows.update(commands, poses, camera, size, quality.shadow_size, quality.shadow_distance)
                 self._ambient.update(commands, eye, quality.sky_occlusion, quality.bounce)
             features = self._features(has_media)

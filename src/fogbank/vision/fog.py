@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank.formats.maps.map import Map
-from fogbank.formats.notebooks import png_bytes
+from fogbank.formats.png import png_bytes
 from fogbank.gpu import Bindings, Commands, Timer
 from fogbank.turns import takes_turns
 from fogbank.vision import saving

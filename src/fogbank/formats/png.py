@@ -1,4 +1,4 @@
-"""Pictures for a notebook's cells."""
+"""Pictures as PNG bytes, for notebooks and for files that embed them."""
 
 import io
 
@@ -6,7 +6,7 @@ import numpy as np
 
 
 def png_bytes(image: np.ndarray) -> bytes:
-    """An RGB or RGBA uint8 picture, as `_repr_png_` returns it."""
+    """`image` is RGB or RGBA, and uint8."""
     from PIL import Image
 
     stream = io.BytesIO()
