@@ -28,6 +28,7 @@ _LIMITS = {
     "max-compute-invocations-per-workgroup": 256,
     "max-compute-workgroups-per-dimension": 65535,
 }
+_TIMING = {"timestamp-query"}
 _PREFERENCE = {"DiscreteGPU": 0, "IntegratedGPU": 1, "CPU": 3}
 DRIVER_ADVICE = (
     "Install your GPU's driver or, with no GPU, Mesa's software one "
@@ -76,20 +77,29 @@ def _adapters() -> list[wgpu.GPUAdapter]:
     return matching()
 
 
+def _own_device(adapter: wgpu.GPUAdapter) -> wgpu.GPUDevice:
+    limits: dict[str, int | None] = {name: min(limit, adapter.limits[name]) for name, limit in _LIMITS.items()}
+    return adapter.request_device_sync(required_features=list(_TIMING & adapter.features), required_limits=limits)
+
+
+def _shared_device(adapter: wgpu.GPUAdapter) -> wgpu.GPUDevice:
+    """wgpu's default device, which pygfx draws with. Its adapter is pygfx's choice, unless one is named."""
+    with contextlib.suppress(RuntimeError):  # pygfx may have opened it already
+        named = adapter if os.environ.get("FOGBANK_ADAPTER") else None
+        wgpu.preconfigure_default_device("fogbank", adapter=named, preferred_features=_TIMING)
+    return wgpu.get_default_device()
+
+
 @functools.cache
 def gpu() -> Gpu:
     failures = []
     for adapter in _adapters():
-        can_time = "timestamp-query" in adapter.features
-        limits: dict[str, int | None] = {name: min(limit, adapter.limits[name]) for name, limit in _LIMITS.items()}
         try:
-            device = adapter.request_device_sync(
-                required_features=["timestamp-query"] * can_time, required_limits=limits
-            )
+            device = _shared_device(adapter) if "pygfx" in sys.modules else _own_device(adapter)
         except RuntimeError as error:
             failures.append(f" {adapter.summary} failed to start: {error}.")
             continue
-        info = adapter.info
+        info, can_time = device.adapter.info, _TIMING.issubset(device.features)
         return Gpu(device, str(info["device"]), str(info["backend_type"]), info["adapter_type"] == "CPU", can_time)
     wanted = os.environ.get("FOGBANK_ADAPTER")
     problem = f"No usable adapter matches FOGBANK_ADAPTER={wanted!r}." if wanted else "There is no usable adapter."

@@ -1,0 +1,116 @@
+// Blends the packed layers over a copy of the host's picture. canvas.py defines SAMPLES and LINEAR before this.
+
+#if SAMPLES > 1
+uniform sampler2DMS picture;
+uniform sampler2DMS sample_depths;
+uniform sampler2D depths; // one for each pixel, which the layers were drawn for
+#else
+uniform sampler2D picture;
+#endif
+uniform usampler2D slots;
+uniform sampler2D added_atlas;
+uniform sampler2D kept_atlas;
+uniform ivec4 viewport;
+uniform bool top_row_first;
+uniform float cleared; // the depth of the sky
+
+out vec4 color;
+
+const uint CLEAR = 0u; // as in packing.wgsl
+const uint SMOOTH = 1u;
+const float WHITE = 0.8;
+
+// A picture for display is taken back through the tone curve of render/finish.wgsl, so that it is veiled as fogbank's
+// own surfaces are, and is unchanged where there is no veil. White would be infinitely bright there, and shine through
+// any smoke, so what is over WHITE is only dimmed.
+vec3 blended(vec3 own, vec3 added, vec3 kept) {
+    vec3 held = min(own, WHITE);
+    vec3 behind = pow(0.26 * held / (1.0 - held) + 1e-12, vec3(1.0 / 1.45));
+    vec3 x = pow(mix(added, vec3(dot(added, vec3(1.0 / 3.0))), 0.03) + kept * behind + 1e-12, vec3(1.45));
+    return x / (x + 0.26) + kept * (own - held);
+}
+
+vec3 linear_from_srgb(vec3 code) {
+    return mix(pow((code + 0.055) / 1.055, vec3(2.4)), code / 12.92, lessThanEqual(code, vec3(0.04045)));
+}
+
+vec3 srgb_from_linear(vec3 light) {
+    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThanEqual(light, vec3(0.0031308)));
+}
+
+ivec2 in_layers(ivec2 pixel) {
+    pixel -= viewport.xy;
+    return ivec2(pixel.x, top_row_first ? pixel.y : viewport.w - 1 - pixel.y);
+}
+
+uint slot_at(ivec2 pixel) {
+    return texelFetch(slots, in_layers(pixel) >> 2, 0).r;
+}
+
+vec4 veiled(vec4 own, ivec2 pixel, uint slot) {
+    ivec2 at = in_layers(pixel);
+    ivec2 size = textureSize(added_atlas, 0);
+    vec2 texel = 0.25 * vec2(at);
+    if (slot > SMOOTH) {
+        int start = 16 * int(slot - 2u);
+        texel = vec2(start % size.x + 4 * (at.y & 3) + (at.x & 3), textureSize(slots, 0).y + start / size.x);
+    }
+    vec2 place = (texel + 0.5) / vec2(size);
+    vec3 added = textureLod(added_atlas, place, 0.0).rgb;
+    vec3 kept = textureLod(kept_atlas, place, 0.0).rgb;
+#if LINEAR
+    vec3 shown = added + kept * own.rgb;
+#else
+    vec3 shown = srgb_from_linear(blended(linear_from_srgb(max(own.rgb, 0.0)), added, kept));
+#endif
+    return vec4(shown, mix(1.0, own.a, kept.g));
+}
+
+#if SAMPLES > 1
+// At an edge, each sample takes the layers of the pixel beside it that shows the same surface. Otherwise what lies
+// behind smoke would show along the outline of what lies in front. A sample that has no such pixel is left out.
+void blend_edge(ivec2 pixel) {
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    bool touched = false;
+    for (int i = 0; i < SAMPLES; i++) {
+        float depth = texelFetch(sample_depths, pixel, i).r;
+        ivec2 best = pixel;
+        float least = abs(texelFetch(depths, pixel, 0).r - depth);
+        for (int n = 0; n < 9; n++) {
+            ivec2 other = clamp(pixel + ivec2(n % 3, n / 3) - 1, max(viewport.xy, 0), viewport.xy + viewport.zw - 1);
+            float gap = abs(texelFetch(depths, other, 0).r - depth);
+            best = gap < least ? other : best;
+            least = min(gap, least);
+        }
+        vec4 own = texelFetch(picture, pixel, i);
+        uint slot = slot_at(best);
+        float weight = least <= 0.05 * abs(depth - cleared) ? 1.0 : 1e-4;
+        sum += weight * (slot == CLEAR ? own : veiled(own, best, slot));
+        total += weight;
+        touched = touched || slot != CLEAR || (weight < 1.0 && slot_at(pixel) != CLEAR);
+    }
+    if (!touched) {
+        discard;
+    }
+    color = sum / total;
+}
+#endif
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 own = texelFetch(picture, pixel, 0);
+#if SAMPLES > 1
+    for (int i = 1; i < SAMPLES; i++) {
+        if (texelFetch(picture, pixel, i) != own) {
+            blend_edge(pixel);
+            return;
+        }
+    }
+#endif
+    uint slot = slot_at(pixel);
+    if (slot == CLEAR) {
+        discard;
+    }
+    color = veiled(own, pixel, slot);
+}

@@ -1,0 +1,91 @@
+"""What every 3D adapter does: from a host's matrices and depth to the two layers that it blends."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fogbank import checks
+from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
+from fogbank.hosts.axes import Axes, matrix, placement
+from fogbank.hosts.casters import Casters
+from fogbank.hosts.view import HostView
+from fogbank.render.renderer import Renderer
+from fogbank.scene.camera import Camera
+from fogbank.scene.lights import PointLight
+from fogbank.scene.mesh import Mesh
+from fogbank.world.world import World
+
+_DEPTH = "hosts/depth.wgsl"
+# A buffer whose bottom row is first, a texture whose top row is, the host's height of flat ground, or only sky.
+Depth = Buffer | Texture | float | None
+
+
+class BaseOverlay:
+    """`exposure` and `shadows` can be assigned. Other names, such as `quality` and `team`, go to `renderer`."""
+
+    def __init__(
+        self, world: World, *, axes: Axes | None = None, exposure: float = 1.0, shadows: bool = False, **options: Any
+    ) -> None:
+        if not isinstance(axes, Axes | None):
+            raise ValueError(f"axes must be an Axes, not {axes!r:.60}")
+        self.axes = axes or Axes()
+        self.exposure = checks.number("exposure", exposure, 1e-6, 1e6)
+        self.shadows = shadows  # whether the sun's shadows of the level and the casters fall on the host's surfaces too
+        self.renderer = Renderer(world, **options)
+        self.camera: Camera | None = None  # that of the last frame that had anything to draw
+        self._casters = Casters(world, self.axes)
+        self._seen: tuple[tuple[object, ...], HostView] | None = None
+        self._depth = Texture("host depth", "r32uint", (1, 1), "write")
+        self._job = Record("depth job", struct(_DEPTH, "DepthJob"))
+        self._converting = Bindings(depth_job=self._job, new_depth=self._depth)
+        self._added, self._kept = (Texture("host layers", "rgba16float", (1, 1), "write") for _ in range(2))
+        self._layering = Bindings(new_added=self._added, new_kept=self._kept)
+
+    def remove_caster(self, mesh: Mesh) -> None:
+        """Take what `add_caster` returned out of the world, and stop following its object."""
+        self._casters.remove(mesh)
+
+    def _prepare(self) -> bool:
+        """Move the casters. Returns whether there is anything to draw."""
+        self._casters.update()
+        world = self.renderer.world
+        if world.haze or world.fog_of_war or (self.shadows and world.sun):
+            return True
+        return not all(isinstance(thing, Mesh | PointLight) for thing in world.things)
+
+    def _view(self, view: ArrayLike, projection: ArrayLike, stored: tuple[float, float]) -> HostView:
+        """A camera that stands still stays the same object, so that what is cached for it lasts."""
+        view, projection = placement("view", view), matrix("projection", projection)
+        key = (view.tobytes(), projection.tobytes(), self.axes, stored, self.exposure)
+        if self._seen is None or self._seen[0] != key:
+            self._seen = key, HostView.of(view, projection, self.axes, stored, self.exposure)
+        return self._seen[1]
+
+    def _draw_layers(
+        self, seen: HostView, size: tuple[int, int], depth: Depth, corner: tuple[int, int] = (0, 0)
+    ) -> Commands:
+        """Returns the commands that finish the layers, which are not yet submitted."""
+        self.renderer.size, self.camera = size, seen.camera
+        for texture in (self._depth, self._added, self._kept):
+            texture.resize(size)
+        from_buffer, from_texture = isinstance(depth, Buffer), isinstance(depth, Texture)
+        if isinstance(depth, Buffer | Texture):
+            self._converting["host_depths" if from_buffer else "host_depth"] = depth
+            turned = seen.upside_down != from_buffer
+            self._job.set(fraction=seen.fraction, cleared=seen.cleared, last_row_first=turned, corner=corner)
+        elif depth is None:
+            self._job.set(rise=0)
+        else:
+            ground = depth * self.axes.world_from_host[1].sum()
+            self.camera = seen.over(ground)
+            start, rise = self.camera.ray_matrices(size)[..., 1]
+            self._job.set(drop=np.array([0, 0, ground - self.camera.position[1]]) - start, rise=rise)
+        source = {"FROM_BUFFER": from_buffer, "FROM_TEXTURE": from_texture}
+        with Commands() as commands:
+            program = kernel(_DEPTH, FROM_GROUND=not any(source.values()), **source)
+            commands.run("host depth", program, self._converting, size)
+        frame = self.renderer.overlay_texture(self.camera, self._depth)
+        entry = "draw_shadowed_layers" if self.shadows else "draw_layers"
+        frame.run(commands, "hosts/layers.wgsl", entry, self._layering, size)
+        return commands
