@@ -7,6 +7,7 @@ import pygame
 from numpy.typing import ArrayLike
 
 from fogbank import checks
+from fogbank.color import linear_from_srgb
 from fogbank.gpu import Bindings, Buffer, Commands, Record, gpu, kernel, struct
 from fogbank.vision.fog import FogOfWar
 from fogbank.vision.picture import View
@@ -64,7 +65,8 @@ class Overlay:
         size, settings = checks.picture_size(size), self.fog.settings
         light = np.array([settings.unknown_color, settings.explored_color, settings.explored_color])[:, ::-1]
         opacities = [settings.unknown_opacity, settings.explored_opacity, 0]
-        colors = np.column_stack([srgb_from_linear(light), opacities])
+        codes = np.linspace(0, 1, 256)
+        colors = np.column_stack([np.interp(light, linear_from_srgb(codes), codes), opacities])
         palette = np.round(255 * colors).astype(np.uint8).view(np.uint32)[:, 0]
         cells = _surface(palette.take(self.fog.state(self.team, self.layer)))
         grown = pygame.transform.scale(cells, np.maximum(size, self.fog.size).tolist())

@@ -102,7 +102,8 @@ class Canvas:
         rows, width = texels.shape
         self._bind(unit, format, (width, most_rows))
         GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, texels.strides[0] // 4)
-        raw.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *_PIXELS[format], ctypes.c_void_p(texels.ctypes.data))
+        first = ctypes.c_void_p(texels.ctypes.data)
+        raw.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *_PIXELS[format], first)
         GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, 0)
 
     def blend(
@@ -127,8 +128,9 @@ def _compile(samples: int, linear: bool) -> tuple[int, list[int]]:
     """The program, and the places of the uniforms that change."""
     head = f"#version 330 core\n#define SAMPLES {samples}\n#define LINEAR {int(linear)}\n"
     blend = resources.files(__package__).joinpath("blend.frag").read_text(encoding="utf-8")
-    stages = [(_COVER, GL.GL_VERTEX_SHADER), (blend, GL.GL_FRAGMENT_SHADER)]
-    program = int(shaders.compileProgram(*(shaders.compileShader(head + c, kind) for c, kind in stages), validate=False))
+    vertex = shaders.compileShader(head + _COVER, GL.GL_VERTEX_SHADER)
+    fragment = shaders.compileShader(head + blend, GL.GL_FRAGMENT_SHADER)
+    program = int(shaders.compileProgram(vertex, fragment, validate=False))
     GL.glUseProgram(program)
     for unit, name in enumerate(_TEXTURES):
         GL.glUniform1i(GL.glGetUniformLocation(program, name), unit)
