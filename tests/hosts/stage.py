@@ -12,7 +12,7 @@ from helpers import box, ground, indexed
 import fogbank as fb
 
 SIZE = (320, 200)
-SKY = (0.3, 0.4, 0.55)
+SKY = (0.12, 0.17, 0.28)
 FOV, NEAR, FAR = 50.0, 0.2, 200.0
 EYE = np.array([1.0, 3.0, 12.0])
 GROUND = ground(half=30)
@@ -24,7 +24,7 @@ SHOTS = ("bare", "smoke", "turned", "fogged")
 
 def make_world(level):
     world = fb.World(level)
-    world.sky, world.sun = SKY, fb.Sun((-0.8, -0.7, -0.35))
+    world.sky, world.sun = SKY, fb.Sun((0.7, -0.7, 0.3), intensity=2.5)
     return world
 
 
@@ -36,7 +36,7 @@ def quality():
 def set_up(shot, world):
     """Change the world for the next shot. Returns the point that the camera looks at, and where the boxes stand."""
     if shot == "smoke":
-        world.add(fb.Smoke((0, 0.3, 0), density=0.7))
+        world.add(fb.Smoke((0, 0.3, 0), density=1.0))
         world.step(4)
     if shot == "fogged":
         world.fog_of_war = fb.FogOfWar((64, 64), 0.5, (-16, -16), unknown_color=(0.02, 0.01, 0.05))
@@ -66,7 +66,7 @@ def measure_colors():
     def looking_at(point, normal):
         return renderer.render(fb.Camera(point + 0.01 * normal, point, near=0.001)).image()[0, 0] / 255
 
-    colors = {"sky": looking_at(EYE, EYE), "ground": np.tile(looking_at(np.zeros(3), np.array([0, 1, 0])), (6, 1))}
+    colors = {"sky": looking_at(EYE, -EYE), "ground": np.tile(looking_at(np.zeros(3), np.array([0, 1, 0])), (6, 1))}
     for name, place in PLACES.items():
         centres = CUBE.reshape(6, 6, 3).mean(axis=1)
         colors[name] = np.repeat([looking_at(it + place, it - centres.mean(axis=0)) for it in centres], 6, axis=0)

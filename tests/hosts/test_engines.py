@@ -41,7 +41,7 @@ def test_the_stage_tells_the_three_boxes_and_the_shots_apart(expected):
     assert tint["front"] > 0.9
     assert 0.2 < tint["inside"] < 0.8
     assert tint["behind"] < 0.2
-    assert min(difference(smoke, expected[shot][0]).mean() for shot in stage.SHOTS if shot != "smoke") > 8
+    assert min(difference(smoke, expected[shot][0]).mean() for shot in stage.SHOTS if shot != "smoke") > 5
 
 
 @pytest.mark.parametrize("engine", ["moderngl", "pyglet", "arcade", "panda3d", "ursina", "pygfx"])

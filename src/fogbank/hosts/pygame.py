@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.color import linear_from_srgb
 from fogbank.gpu import Bindings, Buffer, Commands, Record, gpu, kernel, struct
+from fogbank.turns import takes_turns
 from fogbank.vision.fog import FogOfWar
 from fogbank.vision.picture import View
 
@@ -31,6 +32,7 @@ def _bent(nodes: np.ndarray) -> np.ndarray:
     return sharp[:-1, :-1] | sharp[1:, :-1] | sharp[:-1, 1:] | sharp[1:, 1:]
 
 
+@takes_turns
 class Overlay:
     """What `team` is shown of a `FogOfWar`. `fog`, `team` and `layer` can be assigned."""
 

@@ -18,6 +18,7 @@ from fogbank.hosts.overlay import BaseOverlay
 from fogbank.scene.level import Level
 from fogbank.scene.mesh import Mesh
 from fogbank.scene.primitives import split_quads
+from fogbank.turns import in_turn, takes_turns
 from fogbank.world.world import World
 
 
@@ -47,6 +48,7 @@ def level_from(node: pygfx.WorldObject, axes: Axes | None = None) -> Level:
     return Level.from_parts(parts_of(_pieces(node, _checked(node).world.matrix), axes or Axes()))
 
 
+@takes_turns
 class Overlay(BaseOverlay):
     """Draws a world's effects over all that `renderer` renders from now on, as `camera` sees them.
 
@@ -90,6 +92,7 @@ class Overlay(BaseOverlay):
         self._host.effect_passes = [each for each in self._host.effect_passes if each is not self.effect_pass]
         self._casters.clear()
 
+    @in_turn
     def _draw(self, whole: tuple[int, int], depth: Any) -> dict[str, Any]:
         """Draw the layers, and return the uniforms that blend them. `depth` is None if nothing was rendered."""
         box = [0, 0, *whole]

@@ -7,10 +7,15 @@ from hosts import stage
 from hosts.moderngl_scene import Scene
 
 from fogbank.hosts.opengl import Overlay
+from fogbank.hosts.opengl.calls import GL
 
 director, places = stage.Director(), {}
 glfw.init()
-for hint, value in (("CONTEXT_VERSION_MAJOR", 3), ("CONTEXT_VERSION_MINOR", 3), ("OPENGL_PROFILE", glfw.OPENGL_CORE_PROFILE)):
+for hint, value in (
+    ("CONTEXT_VERSION_MAJOR", 3),
+    ("CONTEXT_VERSION_MINOR", 3),
+    ("OPENGL_PROFILE", glfw.OPENGL_CORE_PROFILE),
+):
     glfw.window_hint(getattr(glfw, hint), value)
 window = glfw.create_window(*stage.SIZE, "moderngl", None, None)
 glfw.make_context_current(window)
@@ -28,4 +33,5 @@ for target, moved in director.shots(world, glfw.wait_events):
     overlay.draw(view, projection)
     glfw.swap_buffers(window)
     assert scene.context.error == "GL_NO_ERROR"
+assert not GL.glIsEnabled(GL.GL_DEBUG_OUTPUT)
 overlay.close()

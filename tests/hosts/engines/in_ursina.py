@@ -7,8 +7,8 @@ from hosts import stage
 
 from fogbank.hosts.panda3d import Overlay, default_axes, level_from
 
-director, to_host = stage.Director(), default_axes().to_host
 app = ursina.Ursina(size=stage.SIZE, position=(0, 0), development_mode=True, editor_ui_enabled=False)
+director, to_host = stage.Director(), default_axes().to_host
 ursina.Entity(input=lambda key: key == "n" and director.press())
 ursina.window.color = ursina.Color(*director.colors["sky"], 1)
 ursina.window.editor_ui.enabled = False

@@ -50,14 +50,17 @@ uint slot_at(ivec2 pixel) {
 vec4 veiled(vec4 own, ivec2 pixel, uint slot) {
     ivec2 at = in_layers(pixel);
     ivec2 size = textureSize(added_atlas, 0);
-    vec2 texel = 0.25 * vec2(at);
-    if (slot > SMOOTH) {
+    vec3 added, kept;
+    if (slot == SMOOTH) {
+        vec2 place = (0.25 * vec2(at) + 0.5) / vec2(size);
+        added = textureLod(added_atlas, place, 0.0).rgb;
+        kept = textureLod(kept_atlas, place, 0.0).rgb;
+    } else {
         int start = 16 * int(slot - 2u);
-        texel = vec2(start % size.x + 4 * (at.y & 3) + (at.x & 3), textureSize(slots, 0).y + start / size.x);
+        ivec2 texel = ivec2(start % size.x + 4 * (at.y & 3) + (at.x & 3), textureSize(slots, 0).y + start / size.x);
+        added = texelFetch(added_atlas, texel, 0).rgb;
+        kept = texelFetch(kept_atlas, texel, 0).rgb;
     }
-    vec2 place = (texel + 0.5) / vec2(size);
-    vec3 added = textureLod(added_atlas, place, 0.0).rgb;
-    vec3 kept = textureLod(kept_atlas, place, 0.0).rgb;
 #if LINEAR
     vec3 shown = added + kept * own.rgb;
 #else

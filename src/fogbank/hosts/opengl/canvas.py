@@ -4,11 +4,9 @@ import ctypes
 from importlib import resources
 
 import numpy as np
-from OpenGL import GL
-from OpenGL.GL import shaders
-from OpenGL.raw.GL.VERSION import GL_1_1 as raw
 
 from fogbank.gpu import Buffer
+from fogbank.hosts.opengl.calls import GL, delete, link, make
 from fogbank.hosts.opengl.packing import Packed
 from fogbank.hosts.opengl.state import integer
 from fogbank.hosts.opengl.target import Target
@@ -29,15 +27,15 @@ class Canvas:
     def __init__(self) -> None:
         self._textures: dict[int, tuple[tuple[int, ...], int]] = {}  # by unit: what each was made as, and its name
         self._programs: dict[tuple[int, bool], tuple[int, list[int]]] = {}
-        self._copy, self._resolved = GL.glGenFramebuffers(2)
-        self._vertices, self._pixels = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
+        self._copy, self._resolved = make("Framebuffers"), make("Framebuffers")
+        self._vertices, self._pixels = make("VertexArrays"), make("Buffers")
         self._pixel_bytes = 0
 
     def release(self) -> None:
-        GL.glDeleteTextures([name for _, name in self._textures.values()])
-        GL.glDeleteFramebuffers(2, [self._copy, self._resolved])
-        GL.glDeleteVertexArrays(1, [self._vertices])
-        GL.glDeleteBuffers(1, [self._pixels])
+        delete("Textures", *(name for _, name in self._textures.values()))
+        delete("Framebuffers", self._copy, self._resolved)
+        delete("VertexArrays", self._vertices)
+        delete("Buffers", self._pixels)
         for program, _ in self._programs.values():
             GL.glDeleteProgram(program)
 
@@ -47,18 +45,20 @@ class Canvas:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
         made, name = self._textures.get(unit, ((), 0))
         if made == (format, *size, samples):
-            raw.glBindTexture(kind, name)
+            GL.glBindTexture(kind, name)
             return name
-        GL.glDeleteTextures([name])
-        GL.glBindTexture(kind, name := int(GL.glGenTextures(1)))
+        delete("Textures", name)
+        GL.glBindTexture(kind, name := make("Textures"))
         self._textures[unit] = (format, *size, samples), name
         if samples:
             GL.glTexImage2DMultisample(kind, samples, format, *size, True)
             return name
         given = _PIXELS.get(format, (GL.GL_DEPTH_COMPONENT if unit == _DEPTHS else GL.GL_RGBA, GL.GL_FLOAT))
-        raw.glTexImage2D(kind, 0, format, *size, 0, *given, None)
+        GL.glTexImage2D(kind, 0, format, *size, 0, *given, None)
         for way in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
             GL.glTexParameteri(kind, way, GL.GL_LINEAR if unit >= _ADDED else GL.GL_NEAREST)
+        for way in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(kind, way, GL.GL_CLAMP_TO_EDGE)
         return name
 
     def copy_picture(self, target: Target, with_depth: bool) -> None:
@@ -87,14 +87,15 @@ class Canvas:
     def read_depth(self, target: Target, into: Buffer) -> None:
         """The driver's own memory is copied straight to the device's."""
         count = target.size[0] * target.size[1]
+        nbytes = ctypes.c_size_t(4 * count)
         GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, self._pixels)
         if self._pixel_bytes != 4 * count:
-            GL.glBufferData(GL.GL_PIXEL_PACK_BUFFER, 4 * count, None, GL.GL_STREAM_READ)
+            GL.glBufferData(GL.GL_PIXEL_PACK_BUFFER, nbytes, None, GL.GL_STREAM_READ)
             self._pixel_bytes = 4 * count
-        raw.glReadPixels(*target.corner, *target.size, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, None)
-        address = GL.glMapBufferRange(GL.GL_PIXEL_PACK_BUFFER, 0, 4 * count, GL.GL_MAP_READ_BIT)
+        GL.glReadPixels(*target.corner, *target.size, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, None)
+        address = GL.glMapBufferRange(GL.GL_PIXEL_PACK_BUFFER, None, nbytes, GL.GL_MAP_READ_BIT)
         try:
-            into.write(np.frombuffer((ctypes.c_float * count).from_address(address), np.float32))
+            into.write(np.asarray((ctypes.c_float * count).from_address(address)))
         finally:
             GL.glUnmapBuffer(GL.GL_PIXEL_PACK_BUFFER)
 
@@ -103,7 +104,7 @@ class Canvas:
         self._bind(unit, format, (width, most_rows))
         GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, texels.strides[0] // 4)
         first = ctypes.c_void_p(texels.ctypes.data)
-        raw.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *_PIXELS[format], first)
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, width, rows, *_PIXELS[format], first)
         GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, 0)
 
     def blend(
@@ -120,7 +121,7 @@ class Canvas:
         GL.glUseProgram(program)
         GL.glUniform4i(places[0], *target.corner, *target.size)
         GL.glUniform1i(places[1], top_row_first)
-        GL.glUniform1f(places[2], cleared)
+        GL.glUniform1f(places[2], ctypes.c_float(cleared))
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
 
 
@@ -128,10 +129,10 @@ def _compile(samples: int, linear: bool) -> tuple[int, list[int]]:
     """The program, and the places of the uniforms that change."""
     head = f"#version 330 core\n#define SAMPLES {samples}\n#define LINEAR {int(linear)}\n"
     blend = resources.files(__package__).joinpath("blend.frag").read_text(encoding="utf-8")
-    vertex = shaders.compileShader(head + _COVER, GL.GL_VERTEX_SHADER)
-    fragment = shaders.compileShader(head + blend, GL.GL_FRAGMENT_SHADER)
-    program = int(shaders.compileProgram(vertex, fragment, validate=False))
+    program = link(head + _COVER, head + blend)
     GL.glUseProgram(program)
     for unit, name in enumerate(_TEXTURES):
-        GL.glUniform1i(GL.glGetUniformLocation(program, name), unit)
-    return program, [GL.glGetUniformLocation(program, name) for name in ("viewport", "top_row_first", "cleared")]
+        GL.glUniform1i(GL.glGetUniformLocation(program, name.encode()), unit)
+    return program, [
+        GL.glGetUniformLocation(program, name.encode()) for name in ("viewport", "top_row_first", "cleared")
+    ]

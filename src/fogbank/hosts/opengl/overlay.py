@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from OpenGL import GL, platform
 
 from fogbank import checks
 from fogbank.formats.model import Material
@@ -13,12 +12,14 @@ from fogbank.gpu import Buffer, GpuError, gpu
 from fogbank.gpu.device import DRIVER_ADVICE
 from fogbank.hosts.casters import Locator
 from fogbank.hosts.opengl import state
+from fogbank.hosts.opengl.calls import GL, current_context
 from fogbank.hosts.opengl.canvas import Canvas
 from fogbank.hosts.opengl.packing import MAX_PIXELS, Packer
 from fogbank.hosts.opengl.target import Target
 from fogbank.hosts.overlay import BaseOverlay
 from fogbank.scene.level import checked_part
 from fogbank.scene.mesh import Mesh
+from fogbank.turns import takes_turns
 from fogbank.world.world import World
 
 
@@ -40,12 +41,10 @@ class ContextOverlay(BaseOverlay):
         self.bytes_moved = 0  # in the last frame, from the host and back to it
 
     def _enter_context(self) -> None:
-        if not (context := platform.GetCurrentContext()):
+        if not (context := current_context()):
             raise RuntimeError("no OpenGL context is current; draw the overlay where the host draws")
         if self._context not in (None, context):
             raise RuntimeError("this overlay has drawn in another OpenGL context; make one for each")
-        while GL.glGetError():  # PyOpenGL would take one of the host's for its own
-            pass
         if self._context is None:
             if (version := state.version()) < (3, 3):
                 raise RuntimeError(f"the host's context must be OpenGL 3.3 or newer, not {version[0]}.{version[1]}")
@@ -54,6 +53,8 @@ class ContextOverlay(BaseOverlay):
     def _composite(self, view: ArrayLike, projection: ArrayLike, ground: float | None) -> None:
         self._enter_context()
         seen = self._view(view, projection, state.stored_depths(self._modern))
+        if self._modern and state.integer(GL.GL_CLIP_ORIGIN) == GL.GL_UPPER_LEFT:
+            seen = dataclasses.replace(seen, upside_down=not seen.upside_down)
         ground = None if ground is None else checks.number("ground", ground, -1e9, 1e9)
         self.bytes_moved = 0
         if not self._prepare():
@@ -65,17 +66,17 @@ class ContextOverlay(BaseOverlay):
             raise ValueError(f"the viewport must have at most {MAX_PIXELS:,} pixels, not {pixels:,}")
         if ground is None and target.depth_format is None:
             raise ValueError("the framebuffer that is bound has no depth buffer; a 2D game gives its ground= instead")
+        host_error = GL.glGetError()
         with state.borrowed():
             canvas = self._canvas = self._canvas or Canvas()
             canvas.copy_picture(target, with_depth=ground is None)
             if ground is None:
                 canvas.read_depth(target, self._depths)
-            flipped = self._modern and state.integer(GL.GL_CLIP_ORIGIN) == GL.GL_UPPER_LEFT
-            if flipped:
-                seen = dataclasses.replace(seen, upside_down=not seen.upside_down)
             packed = self._packer.read(self._draw_layers(seen, target.size, self._depths if ground is None else ground))
             linear = target.floating if self._color is None else self._color == "linear"
             canvas.blend(target, packed, target.samples * (ground is None), linear, seen.upside_down, seen.cleared)
+        if (error := GL.glGetError()) and not host_error:
+            raise RuntimeError(f"OpenGL gave error {error:#x} while the overlay was drawn to {target}")
         self.bytes_moved = 4 * pixels * (ground is None) + self._packer.nbytes
 
     def close(self) -> None:
@@ -87,6 +88,7 @@ class ContextOverlay(BaseOverlay):
         self._canvas = self._context = None
 
 
+@takes_turns
 class Overlay(ContextOverlay):
     """Draws a world's effects over what moderngl, pyglet, Arcade or any other OpenGL 3.3 engine has drawn."""
 

@@ -4,8 +4,7 @@ import contextlib
 import ctypes
 from collections.abc import Iterator
 
-from OpenGL import GL
-from OpenGL.raw.GL.VERSION import GL_1_1 as raw  # its queries take a fortieth of the time
+from fogbank.hosts.opengl.calls import GL
 
 UNITS = 6  # texture units, from the first, that the adapter binds
 _SWITCHES = [
@@ -22,25 +21,16 @@ _PIXEL_STORES = {
     for way in ("PACK", "UNPACK")
     for name in ("ALIGNMENT", "ROW_LENGTH", "SKIP_ROWS", "SKIP_PIXELS", "SWAP_BYTES")
 }
-_BINDINGS = {
-    GL.GL_DRAW_FRAMEBUFFER_BINDING: (GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER),
-    GL.GL_READ_FRAMEBUFFER_BINDING: (GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER),
-    GL.GL_PIXEL_PACK_BUFFER_BINDING: (GL.glBindBuffer, GL.GL_PIXEL_PACK_BUFFER),
-    GL.GL_PIXEL_UNPACK_BUFFER_BINDING: (GL.glBindBuffer, GL.GL_PIXEL_UNPACK_BUFFER),
-    GL.GL_CURRENT_PROGRAM: (GL.glUseProgram,),
-    GL.GL_VERTEX_ARRAY_BINDING: (GL.glBindVertexArray,),
-    GL.GL_ACTIVE_TEXTURE: (GL.glActiveTexture,),
-}
 _four = (ctypes.c_int * 4)()
 
 
 def integers(name: int) -> list[int]:
-    raw.glGetIntegerv(name, _four)
+    GL.glGetIntegerv(name, _four)
     return _four[:]
 
 
 def integer(name: int) -> int:
-    raw.glGetIntegerv(name, _four)
+    GL.glGetIntegerv(name, _four)
     return _four[0]
 
 
@@ -50,7 +40,7 @@ def version() -> tuple[int, ...]:
 
 def stored_depths(modern: bool) -> tuple[float, float]:
     """What the depth buffer holds where clip depth is 0 and 1. Only a `modern` context has `glClipControl`."""
-    raw.glGetFloatv(GL.GL_DEPTH_RANGE, span := (ctypes.c_float * 2)())
+    GL.glGetFloatv(GL.GL_DEPTH_RANGE, span := (ctypes.c_float * 2)())
     from_zero = modern and integer(GL.GL_CLIP_DEPTH_MODE) == GL.GL_ZERO_TO_ONE
     return span[0] if from_zero else (span[0] + span[1]) / 2, span[1]
 
@@ -60,8 +50,13 @@ def borrowed() -> Iterator[None]:
     """Inside, nothing tests, clips, blends or masks, only the first draw buffer is written, and pixels lie plainly."""
     with contextlib.ExitStack() as stack:
         later = stack.callback
-        for name, (bind, *target) in _BINDINGS.items():
-            later(bind, *target, integer(name))
+        later(GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER, integer(GL.GL_DRAW_FRAMEBUFFER_BINDING))
+        later(GL.glBindFramebuffer, GL.GL_READ_FRAMEBUFFER, integer(GL.GL_READ_FRAMEBUFFER_BINDING))
+        later(GL.glBindBuffer, GL.GL_PIXEL_PACK_BUFFER, integer(GL.GL_PIXEL_PACK_BUFFER_BINDING))
+        later(GL.glBindBuffer, GL.GL_PIXEL_UNPACK_BUFFER, integer(GL.GL_PIXEL_UNPACK_BUFFER_BINDING))
+        later(GL.glUseProgram, integer(GL.GL_CURRENT_PROGRAM))
+        later(GL.glBindVertexArray, integer(GL.GL_VERTEX_ARRAY_BINDING))
+        later(GL.glActiveTexture, integer(GL.GL_ACTIVE_TEXTURE))
         GL.glBindBuffer(GL.GL_PIXEL_UNPACK_BUFFER, 0)
         for unit in range(UNITS):
             GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
@@ -94,6 +89,6 @@ def borrowed() -> Iterator[None]:
 
 def _rebind(unit: int, plain: int, multisampled: int, sampler: int) -> None:
     GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-    raw.glBindTexture(GL.GL_TEXTURE_2D, plain)
-    raw.glBindTexture(GL.GL_TEXTURE_2D_MULTISAMPLE, multisampled)
+    GL.glBindTexture(GL.GL_TEXTURE_2D, plain)
+    GL.glBindTexture(GL.GL_TEXTURE_2D_MULTISAMPLE, multisampled)
     GL.glBindSampler(unit, sampler)

@@ -4,8 +4,7 @@ import ctypes
 from dataclasses import dataclass
 from typing import Self
 
-from OpenGL import GL
-
+from fogbank.hosts.opengl.calls import GL
 from fogbank.hosts.opengl.state import integer, integers
 
 _SIDES = {GL.GL_BACK: GL.GL_BACK_LEFT, GL.GL_FRONT: GL.GL_FRONT_LEFT}

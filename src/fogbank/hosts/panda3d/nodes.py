@@ -19,13 +19,13 @@ _POSITIONS = core.GeomVertexFormat.get_v3()
 
 
 def default_axes(metres: float = 1.0) -> Axes:
-    """Those of Panda3D's coordinate system, which Ursina changes when it is imported."""
+    """Those of Panda3D's coordinate system, which `Ursina()` changes."""
     return Axes(_ORDERS[core.get_default_coordinate_system()], metres)
 
 
 def array(matrix: core.LMatrix4f) -> np.ndarray:
     """Panda3D's matrices act on row vectors."""
-    return np.array(memoryview(matrix), float).T
+    return np.array([tuple(matrix.get_col(index)) for index in range(4)])
 
 
 def checked(name: str, node: object) -> core.NodePath:

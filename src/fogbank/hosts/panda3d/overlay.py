@@ -8,11 +8,13 @@ from panda3d import core
 from fogbank.hosts.opengl.overlay import ContextOverlay
 from fogbank.hosts.panda3d.nodes import array, checked, default_axes, pieces
 from fogbank.scene.mesh import Mesh
+from fogbank.turns import in_turn, takes_turns
 from fogbank.world.world import World
 
 _BIN, _SORT = "fogbank", 1000
 
 
+@takes_turns
 class Overlay(ContextOverlay):
     """Draws a world's effects over all that `camera` sees from now on. That is `base.cam` by default."""
 
@@ -54,6 +56,7 @@ class Overlay(ContextOverlay):
         self._task.remove()
         super().close()
 
+    @in_turn
     def _draw(self, data: core.GeomDrawCallbackData) -> None:
         data.set_lost_state(False)
         scene = data.get_gsg().get_scene()
