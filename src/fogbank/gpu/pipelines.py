@@ -10,8 +10,8 @@ import wgpu
 from fogbank.gpu import native
 from fogbank.gpu.device import gpu
 from fogbank.gpu.failures import explaining
-from fogbank.gpu.resources import Epoch, Resource, Texture
-from fogbank.gpu.shaders import Constants, prepare
+from fogbank.gpu.resources import Epoch, Group, Memory, Resource, Texture
+from fogbank.gpu.shaders import Constants, Slot, prepare
 
 
 class Program:
@@ -113,7 +113,7 @@ class Bindings(dict[str, Resource]):
     def __init__(self, *parents: Mapping[str, Resource], **resources: Resource) -> None:
         super().__init__(resources)
         self._parents = parents
-        self._groups: dict[Program, tuple[int, list[Any], wgpu.GPUBindGroup]] = {}
+        self._groups: dict[Program, Group] = {}
 
     def inherit(self, *parents: Mapping[str, Resource]) -> None:
         """Replace the parents."""
@@ -135,17 +135,19 @@ class Bindings(dict[str, Resource]):
             Epoch.now += 1
 
     def group(self, program: Program) -> wgpu.GPUBindGroup:
-        epoch, before, group = self._groups.get(program, (-1, None, None))
-        if epoch == Epoch.now:
-            return group
-        bound = []
-        for slot in program.slots:
-            if (resource := self.find(slot.name)) is None:
-                raise KeyError(f"{program.name} needs {slot.name!r}")
-            bound.append(
-                resource.layers.binding if slot.layered and isinstance(resource, Texture) else resource.binding
-            )
-        if bound != before:
-            group = program.bind(bound)
-        self._groups[program] = Epoch.now, bound, group
-        return group
+        group = self._groups.get(program)
+        if group is None or group.epoch != Epoch.now:
+            resources = [self._needed(program, slot) for slot in program.slots]
+            bound = [resource.binding for resource in resources]
+            if group is None or group.raw is None or bound != group.bound:
+                group = self._groups[program] = Group(bound, program.bind(bound))
+                for resource in resources:
+                    if isinstance(resource, Memory):
+                        resource.groups.add(group)
+            group.epoch = Epoch.now
+        return group.raw
+
+    def _needed(self, program: Program, slot: Slot) -> Resource:
+        if (resource := self.find(slot.name)) is None:
+            raise KeyError(f"{program.name} needs {slot.name!r}")
+        return resource.layers if slot.layered and isinstance(resource, Texture) else resource

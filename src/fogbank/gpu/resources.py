@@ -29,6 +29,30 @@ class Epoch:
     now = 0
 
 
+class Group:
+    """A bind group, and what it was made from."""
+
+    __slots__ = ("__weakref__", "bound", "epoch", "raw")
+
+    def __init__(self, bound: list[Any], raw: wgpu.GPUBindGroup) -> None:
+        self.epoch, self.bound, self.raw = -1, bound, raw
+
+
+class Memory:
+    """A group keeps the memory that it binds, even if its shader never runs again. So it is emptied when that goes."""
+
+    def __init__(self) -> None:
+        self.groups: weakref.WeakSet[Group] = weakref.WeakSet()
+
+    def _replaced(self) -> None:
+        self.__del__()
+        Epoch.now += 1
+
+    def __del__(self) -> None:
+        for group in self.groups:
+            group.epoch, group.bound, group.raw = -1, [], None
+
+
 @in_turn
 def memory_by_name() -> dict[str, int]:
     """The bytes that this process's buffers and textures hold, summed over those of one name."""
@@ -43,8 +67,9 @@ def memory_in_use() -> int:
     return sum(memory_by_name().values())
 
 
-class Buffer:
+class Buffer(Memory):
     def __init__(self, name: str, usage: str = "STORAGE", nbytes: int = 256) -> None:
+        super().__init__()
         self.name, self._usage, self.nbytes = name, usage, 0
         self.reserve(nbytes)
         _alive.add(self)
@@ -67,7 +92,7 @@ class Buffer:
         self.raw = gpu().device.create_buffer(label=self.name, size=nbytes, usage=usage)
         self.nbytes = nbytes
         self.binding: Any = {"buffer": self.raw}
-        Epoch.now += 1
+        self._replaced()
 
     def write(self, data: np.ndarray) -> None:
         """Replace the start of the buffer. This lands before all commands that are not yet submitted."""
@@ -83,8 +108,9 @@ class Record(Buffer):
     """A uniform buffer with a NumPy mirror: set `values` by the names in the shader's struct."""
 
     def __init__(self, name: str, layout: np.dtype, count: int | None = None) -> None:
-        self.values = np.zeros(() if count is None else count, layout)
-        super().__init__(name, "UNIFORM|STORAGE", self.values.nbytes)
+        values = np.zeros(() if count is None else count, layout)
+        super().__init__(name, "UNIFORM|STORAGE", values.nbytes)
+        self.values = values
         self._written = b""
 
     def write(self, data: np.ndarray) -> None:
@@ -102,7 +128,7 @@ class Record(Buffer):
         self.write(self.values)
 
 
-class Texture:
+class Texture(Memory):
     """A 2D or 3D texture, or an array of 2D ones. Sizes are (width, height[, depth]); arrays have the reverse order."""
 
     def __init__(
@@ -114,6 +140,7 @@ class Texture:
         levels: int = 1,
         array: bool = False,
     ) -> None:
+        super().__init__()
         self.name, self.format, self._use, self._levels, self._array = name, format, use, levels, array
         self._by_layers = use == "write" and len(size) == 3 and not array and not gpu().writes_3d
         if self._by_layers:  # shaders write these, and they are copied over after each dispatch
@@ -150,7 +177,7 @@ class Texture:
         self.raw: wgpu.GPUTexture = raw
         self.size: tuple[int, ...] = size
         self.binding: Any = raw.create_view(dimension="2d-array" if self._array else None)
-        Epoch.now += 1
+        self._replaced()
         self.nbytes = math.prod(size) * _TEXEL_BYTES.get(self.format, 4) * (4 if self._levels > 1 else 3) // 3
 
     def copy_layers(self, encoder: wgpu.GPUCommandEncoder) -> None:
