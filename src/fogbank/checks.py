@@ -1,6 +1,9 @@
 """Checks on the arrays and numbers that public calls take. Each names the argument that it refuses."""
 
-import numbers
+import os
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,16 +60,60 @@ def unit_vectors(name: str, vectors: np.ndarray) -> np.ndarray:
     return vectors / lengths[..., None]
 
 
+def is_single(value: object) -> bool:
+    """Whether it is one value, where one or many are taken."""
+    return np.isscalar(value) or getattr(value, "ndim", 1) == 0
+
+
+def _plain(value: object) -> object:
+    """Python's own number for NumPy's, which would compare in its own narrow type."""
+    return value.item() if isinstance(value, np.generic | np.ndarray) and value.ndim == 0 else value
+
+
 def number(name: str, value: float, low: float, high: float) -> float:
-    if not (isinstance(value, numbers.Real) and low <= value <= high):
-        raise ValueError(f"{name} must be a number from {low:,.10g} to {high:,.10g}, not {value!r:.60}")
-    return float(value)
+    plain = value if type(value) is float else _plain(value)
+    if not (isinstance(plain, (float, int, Fraction)) and low <= plain <= high):
+        raise ValueError(f"{name} must be a number from {low:,.10g} to {high:,.10g}, not {plain!r:.60}")
+    return float(plain)
 
 
 def whole_number(name: str, value: int, low: int, high: int) -> int:
-    if not (isinstance(value, numbers.Integral) and low <= value <= high):
-        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r:.60}")
-    return int(value)
+    plain = value if type(value) is int else _plain(value)
+    if not (isinstance(plain, int | float) and low <= plain <= high and plain % 1 == 0):
+        raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {plain!r:.60}")
+    return int(plain)
+
+
+def whole_numbers(name: str, value: ArrayLike, shape: tuple[int | None, ...], form: str, high: int) -> np.ndarray:
+    """From 0 to `high`. Bools are refused, since a mask would pass for the numbers 0 and 1."""
+    array = real_array(name, value, shape, form)
+    kind = array.dtype.kind
+    if array.size and (
+        kind == "b"
+        or not (float(array.min()) >= 0 and float(array.max()) <= high)
+        or (kind == "f" and (array % 1).any())
+    ):
+        allowed = f"hold whole numbers from 0 to {high:,}" if high >= 0 else "be empty, since there are none"
+        raise ValueError(f"{name} must {allowed}")
+    return array.astype(np.int32)
+
+
+def flag(name: str, value: bool) -> bool:
+    if not (isinstance(plain := _plain(value), int) and plain in (0, 1)):
+        raise ValueError(f"{name} must be true or false, not {plain!r:.60}")
+    return bool(plain)
+
+
+def choice(name: str, value: str, among: Sequence[str]) -> str:
+    if not (isinstance(value, str) and value in among):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, among))}, not {value!r:.60}")
+    return value
+
+
+def path(name: str, value: str | os.PathLike[str]) -> Path:
+    if not (isinstance(value, str | os.PathLike) and isinstance(text := os.fspath(value), str) and "\0" not in text):
+        raise ValueError(f"{name} must be the path of a file or folder, not {value!r:.60}")
+    return Path(text)
 
 
 def picture_size(size: ArrayLike) -> tuple[int, int]:

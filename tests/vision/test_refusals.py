@@ -49,7 +49,7 @@ CALLS = {
         {"layer": 1, "segments": []},
     ],
     "add_polygons": [{"polygons": 3}, {"polygons": [[(0, 0), (1, 1)], [(0, NAN), (1, 1)]]}, {"polygons": [HERE]}],
-    "open_walls": [{"ids": it} for it in (2, [0, -1], [0.0], [True, False])],
+    "open_walls": [{"ids": it} for it in (2, [0, -1], [0.5], [True, False])],
     "move_walls": [{"ids": [0, 0], "segments": np.ones((2, 4))}, {"segments": [(0, 0, 1e9, 0)], "ids": 0}],
     "set_tiles": [{"solid": np.ones((8, 6))}, {"solid": np.full((6, 8), NAN)}],
     "change_tiles": [{"cells": [(1, 6)], "solid": True}, {"solid": [True, True], "cells": HERE}],

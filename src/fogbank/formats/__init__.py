@@ -1,1 +1,1 @@
-"""Files to and from plain arrays. Nothing here imports the rest of fogbank."""
+"""Files to and from plain arrays. Nothing here needs a GPU."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from fogbank import checks
 from fogbank.formats.errors import FileError
 
 
@@ -17,7 +18,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     After any error, or Ctrl-C, the temporary file is gone and a file already at `path` is untouched. Missing folders
     are made, and a symbolic link is written through. A failure of the disk is raised as `FileError`.
     """
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(checks.path("path", path)))
     temporary = target.parent / f".fogbank-{secrets.token_hex(8)}{Path(path).suffix}"
     try:
         if target.exists() and not target.is_file():  # renaming over a device would destroy it

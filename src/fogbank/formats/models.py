@@ -6,15 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from fogbank.formats.errors import FileError
+from fogbank import checks
+from fogbank.formats.errors import FileError, reading
 from fogbank.formats.gltf.reader import read_gltf
+from fogbank.formats.limits import Allowance, Budget
 from fogbank.formats.model import Model, Part
 from fogbank.formats.obj.reader import read_obj
 
-READERS: dict[str, Callable[[Path], Model]] = {
+READERS: dict[str, Callable[[Path, Budget], Model]] = {
     ".glb": read_gltf,
     ".gltf": read_gltf,
-    ".obj": lambda path: Model(read_obj(path)),
+    ".obj": lambda path, budget: Model(read_obj(path, budget)),
 }
 
 
@@ -26,20 +28,15 @@ def read_model(path: str | os.PathLike[str]) -> list[Part]:
     return read_whole_model(path).parts
 
 
-def read_whole_model(path: str | os.PathLike[str]) -> Model:
-    """As `read_model`, with the file's lights and cameras."""
-    file = Path(path)
+def read_whole_model(path: str | os.PathLike[str], most_triangles: int | None = None) -> Model:
+    """As `read_model`, with the file's lights and cameras. `most_triangles` takes the place of that limit."""
+    file = checks.path("path", path)
     reader = READERS.get(file.suffix.lower())
     if reader is None:
         raise FileError(path, f"a model's name must end in one of {', '.join(READERS)}")
-    try:
-        with np.errstate(all="ignore"):  # readers check their results, whatever the arithmetic met on the way
-            model = reader(file)
-    except OSError as error:
-        side_file = "" if error.filename in (None, str(file)) else f"cannot read {error.filename}: "
-        raise FileError(path, f"{side_file}{error.strerror}") from error
-    except ValueError as error:
-        raise FileError(path, str(error)) from error
+    budget = Budget() if most_triangles is None else Budget(triangles=Allowance(most_triangles, "triangles"))
+    with reading(path), np.errstate(all="ignore"):  # readers check their results, whatever the arithmetic met
+        model = reader(file, budget)
     if not model.parts:
         raise FileError(path, "it holds no triangles")
     return model

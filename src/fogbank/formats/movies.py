@@ -5,11 +5,11 @@ import math
 import os
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from fogbank import checks
 from fogbank.formats.atomic import replacing
 from fogbank.formats.errors import FileError
 from fogbank.formats.pictures import check_image
@@ -24,12 +24,10 @@ def write_movie(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps:
 
     The suffix, `fps` and the encoder are checked before the first frame is asked for.
     """
-    writer = {".gif": _write_gif, ".mp4": _write_mp4}.get(Path(path).suffix.lower())
+    writer = {".gif": _write_gif, ".mp4": _write_mp4}.get(checks.path("path", path).suffix.lower())
     if writer is None:
         raise FileError(path, "a movie's name must end in .gif or .mp4")
-    if not MIN_FPS <= fps <= MAX_FPS:
-        raise ValueError(f"fps must be from {MIN_FPS} to {MAX_FPS}, not {fps}")
-    writer(path, _checked(frames), float(fps))
+    writer(path, _checked(frames), checks.number("fps", fps, MIN_FPS, MAX_FPS))
 
 
 def _checked(frames: Iterable[np.ndarray]) -> Iterator[np.ndarray]:

@@ -59,8 +59,7 @@ class Camera(Settings):
             checks.within(name, checks.real_array(name, matrix, (4, 4), "a 4x4 matrix"), -1e12, 1e12).astype(float)
             for name, matrix in (("view", view), ("projection", projection))
         )
-        if clip_depth not in ("-1..1", "0..1"):
-            raise ValueError(f"clip_depth must be '-1..1' or '0..1', not {clip_depth!r}")
+        checks.choice("clip_depth", clip_depth, ("-1..1", "0..1"))
         turn = view[:3, :3]
         rigid = np.allclose(turn @ turn.T, np.eye(3), atol=1e-3) and np.linalg.det(turn) > 0
         if not (rigid and np.allclose(view[3], (0, 0, 0, 1))):

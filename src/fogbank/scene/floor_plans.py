@@ -26,7 +26,7 @@ def extrude_tiles(solid: ArrayLike, cell: float, origin: ArrayLike, height: floa
     if count_sides(grid) > MAX_WALLS:
         raise ValueError(f"solid must have at most {MAX_WALLS:,} straight stretches of wall")
     extent = np.array([[0, 0, *grid.shape[::-1]]]) * cell + corner
-    tops = extent if ceiling else _rectangles(grid) * cell + corner
+    tops = extent if checks.flag("ceiling", ceiling) else _rectangles(grid) * cell + corner
     return _parts(outline(grid) * cell + corner, height, extent, tops)
 
 
@@ -37,7 +37,8 @@ def extrude_walls(segments: ArrayLike, height: float, ceiling: bool, margin: flo
     height, margin = checks.number("height", height, 1e-3, 1e5), checks.number("margin", margin, 0, 1e5)
     ends = walls.reshape(-1, 2)
     extent = np.array([[*ends.min(axis=0) - margin, *ends.max(axis=0) + margin]])
-    return _parts(walls[np.any(walls[:, :2] != walls[:, 2:], axis=1)], height, extent, extent[: int(bool(ceiling))])
+    tops = extent[: checks.flag("ceiling", ceiling)]
+    return _parts(walls[np.any(walls[:, :2] != walls[:, 2:], axis=1)], height, extent, tops)
 
 
 def slice_parts(parts: Iterable[Part], height: float) -> np.ndarray:

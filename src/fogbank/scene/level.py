@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
-from fogbank.formats.model import Material, Part
-from fogbank.formats.models import read_model, read_whole_model
+from fogbank.formats.errors import reading
+from fogbank.formats.model import Material, Model, Part
+from fogbank.formats.models import read_whole_model
 from fogbank.scene import fixtures, floor_plans
 from fogbank.scene.albedo import triangle_colors
 from fogbank.scene.bvh import build_bvh
@@ -26,10 +27,14 @@ MAX_VERTICES = 20_000_000  # their positions must fit one 256 MiB buffer
 def checked_part(vertices: ArrayLike, triangles: ArrayLike, material: Material) -> Part:
     points = checks.points("vertices", vertices)
     corners = checks.real_array("triangles", triangles, (None, 3), "an array of shape (T, 3)")
-    checks.within("triangles", corners, 0, len(points) - 1)
-    if corners.dtype.kind == "f" and np.any(corners % 1):
-        raise ValueError("triangles must hold whole numbers, which index vertices")
-    return Part(points.astype(np.float64), corners.astype(np.uint32), material=material)
+    _check_counts(len(corners), len(points))
+    corners = checks.whole_numbers("triangles", corners, (None, 3), "", len(points) - 1)
+    return Part(points.astype(np.float64), corners.view(np.uint32), material=material)
+
+
+def _check_counts(triangles: int, vertices: int) -> None:
+    if triangles > MAX_TRIANGLES or vertices > MAX_VERTICES:
+        raise ValueError(f"triangles: the most is {MAX_TRIANGLES:,}, on {MAX_VERTICES:,} vertices")
 
 
 class Geometry:
@@ -47,14 +52,19 @@ class Geometry:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a glTF, GLB or OBJ file."""
-        return cls.from_parts(read_model(path))
+        return cls._read(path)[0]
+
+    @classmethod
+    def _read(cls, path: str | os.PathLike[str]) -> tuple[Self, Model]:
+        model = read_whole_model(path, MAX_TRIANGLES)
+        with reading(path):
+            return cls.from_parts(model.parts), model
 
     def _hold(self, parts: Iterable[Part]) -> None:
         self.parts = tuple(part for part in parts if len(part.triangles))
         self.has_glass = any(part.material.alpha_mode == "blend" for part in self.parts)
         self.triangle_count = sum(len(part.triangles) for part in self.parts)
-        if self.triangle_count > MAX_TRIANGLES or any(len(part.vertices) > MAX_VERTICES for part in self.parts):
-            raise ValueError(f"triangles: the most is {MAX_TRIANGLES:,}, on {MAX_VERTICES:,} vertices")
+        _check_counts(self.triangle_count, max((len(part.vertices) for part in self.parts), default=0))
         boxes = [bounds_of(part.vertices) for part in self.parts] or [np.zeros((2, 3))]
         self.bounds = checks.points("vertices", bounds_of(np.concatenate(boxes)))  # the low and high corner
         # Smoke's lattice starts here. The odd offset keeps its nodes off floors and walls at round coordinates.
@@ -86,10 +96,10 @@ class Level(Geometry):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a glTF, GLB or OBJ file, with its lights and cameras."""
-        model = read_whole_model(path)
-        level = cls.from_parts(model.parts)
-        level.lights = fixtures.make_lights(model.lights, level.parts)
-        level.cameras = tuple(map(fixtures.make_camera, model.cameras))
+        level, model = cls._read(path)
+        with reading(path):
+            level.lights = fixtures.make_lights(model.lights, level.parts)
+            level.cameras = tuple(map(fixtures.make_camera, model.cameras))
         return level
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from numpy.typing import ArrayLike
 
-from fogbank.settings import Color, Settings, Vector, place, setting
+from fogbank.settings import Color, SettingError, Settings, Vector, place, setting
 
 ShadowFilter = Literal["hard", "pcf", "pcss", "vsm", "esm", "msm"]
 _FAINTEST = 1e-3  # the irradiance at which a lamp with no range of its own ends
@@ -164,4 +164,7 @@ class Sky(Settings):
 
     @classmethod
     def uniform(cls, radiance: Vector) -> "Sky":
-        return cls(zenith=radiance, horizon=radiance, ground=radiance, glow=0)
+        try:
+            return cls(zenith=radiance, horizon=radiance, ground=radiance, glow=0)
+        except SettingError as error:
+            raise SettingError("Sky", "radiance", error.problem) from None

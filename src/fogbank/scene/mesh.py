@@ -2,6 +2,7 @@
 
 import functools
 import os
+import weakref
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +14,15 @@ from fogbank.scene.level import Geometry, checked_part
 from fogbank.settings import Color, Settings, Size, Vector, place, setting
 
 _PLAIN = 0.6  # the grey of a mesh that has no material of its own
+_in_use: "weakref.WeakValueDictionary[tuple[object, ...], Geometry]" = weakref.WeakValueDictionary()
 
 
-@functools.lru_cache(256)
+@functools.lru_cache(2)
 def _primitive(name: str, *sizes: Any) -> Geometry:
-    """Equal primitives share a geometry, and so one draw and one tree."""
-    return Geometry.from_parts([getattr(primitives, name)(*sizes)])
+    """Equal primitives share a geometry, and so one draw and one tree. Only the last two outlive their meshes."""
+    if (geometry := _in_use.get((name, *sizes))) is None:
+        geometry = _in_use[name, *sizes] = Geometry.from_parts([getattr(primitives, name)(*sizes)])
+    return geometry
 
 
 class Mesh(Settings):
@@ -50,7 +54,7 @@ class Mesh(Settings):
     @classmethod
     def box(cls, size: ArrayLike = 1.0, **settings: Any) -> Self:
         """A box centred on `position`."""
-        sides = checks.point("size", np.repeat(size, 3) if np.ndim(size) == 0 else size)
+        sides = checks.point("size", np.repeat(size, 3) if checks.is_single(size) else size)
         geometry = _primitive("box", tuple(checks.within("size", sides, 0, 1e5).tolist()))
         return cls(geometry=geometry, **{"color": _PLAIN, **settings})
 

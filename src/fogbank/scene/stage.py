@@ -26,22 +26,37 @@ class Stage:
     def __init__(self, level: Level | None) -> None:
         self.level = level if level is not None and level.parts else None
         self.origin = self.level.origin if self.level else np.zeros(3)
-        self.meshes: list[Mesh] = []
+        self._meshes: dict[Mesh, None] = {}
         self._fixed = (
             (Pose(level, np.eye(4), level.bounds - self.origin, (1, 1, 1, 1), True),) if level and level.parts else ()
         )
         self._posed: dict[int, Pose] = {}
 
+    @property
+    def meshes(self) -> list[Mesh]:
+        """A new list, oldest first."""
+        return list(self._meshes)
+
+    @meshes.setter
+    def meshes(self, meshes: list[Mesh]) -> None:
+        self._meshes = dict.fromkeys(meshes)
+
+    def __contains__(self, mesh: Mesh) -> bool:
+        return mesh in self._meshes
+
     def add(self, mesh: Mesh) -> None:
-        if len(self.meshes) == MAX_MESHES:
+        if len(self._meshes) == MAX_MESHES:
             raise ValueError(f"a world holds at most {MAX_MESHES:,} meshes")
-        self.meshes.append(mesh)
+        self._meshes[mesh] = None
+
+    def remove(self, mesh: Mesh) -> None:
+        self._meshes.pop(mesh, None)
 
     def poses(self) -> tuple[Pose, ...]:
         """The level, then the meshes. Two results are equal when nothing has changed between them."""
-        if changed := [mesh for mesh in self.meshes if mesh.revision not in self._posed]:
+        if changed := [mesh for mesh in self._meshes if mesh.revision not in self._posed]:
             self._posed.update(zip((mesh.revision for mesh in changed), poses_of(changed, self.origin), strict=True))
-        self._posed = {mesh.revision: self._posed[mesh.revision] for mesh in self.meshes}
+        self._posed = {mesh.revision: self._posed[mesh.revision] for mesh in self._meshes}
         return (*self._fixed, *self._posed.values())
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image, ImageDraw
 
+from fogbank import checks
 from fogbank.vision.angles import LENGTH
 from fogbank.vision.grid import TICKS
 from fogbank.vision.picture import View
@@ -23,8 +24,8 @@ _CLOSED, _OPEN = (255, 90, 30), (60, 220, 120)
 
 def draw(fog: "FogOfWar", view: View, team: int, layer: int | None, show: Iterable[str]) -> np.ndarray:
     parts = list(show) if isinstance(show, Iterable) and not isinstance(show, str) else [show]
-    if any(part not in PARTS for part in parts):
-        raise ValueError(f"show must hold some of {', '.join(map(repr, PARTS))}, not {show!r:.60}")
+    for part in parts:
+        checks.choice("each part of show", part, PARTS)
     image, walls = Image.new("RGBA", view.size), fog.occluders[layer or 0].walls
     if "states" in parts:
         solid = fog.tiles(layer or 0)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fogbank import checks
 from fogbank.formats.maps.map import Map
 from fogbank.formats.png import png_bytes
 from fogbank.gpu import Bindings, Commands, Timer
@@ -14,7 +15,6 @@ from fogbank.turns import takes_turns
 from fogbank.vision import saving
 from fogbank.vision.areas import cells_of
 from fogbank.vision.clock import Clock, checked
-from fogbank.vision.grid import whole_numbers
 from fogbank.vision.picture import MAX_PIXELS, Shown, View
 from fogbank.vision.questions import EYE_HEIGHT, FogQuestions
 from fogbank.vision.settings import FogSettings
@@ -113,7 +113,7 @@ class FogOfWar(FogQuestions):
         allies = np.uint32(1) << np.arange(self.teams, dtype=np.uint32)
         for group in groups:
             listed: Any = sorted(group) if isinstance(group, set | frozenset) else group
-            teams = whole_numbers("groups", listed, (None,), "lists of teams", self.teams - 1)
+            teams = checks.whole_numbers("groups", listed, (None,), "lists of teams", self.teams - 1)
             allies[teams] |= np.uint32(sum({1 << team for team in teams.tolist()}))
         self.planes.set_allies(allies)
         self._republish()
@@ -129,7 +129,7 @@ class FogOfWar(FogQuestions):
         An area is a bool array [row, column], a circle (x, y, radius), an (N, 2) polygon, or None for the whole map.
         """
         span, mask = self._span(team, None), cells_of(self.grid, area)
-        if visible:
+        if checks.flag("visible", visible):
             self.planes.mark(self.planes.revealed, team, 1, mask, True)
         else:
             self.planes.mark(self.planes.explored, *span, mask, True)
@@ -138,13 +138,14 @@ class FogOfWar(FogQuestions):
     def hide(self, area: ArrayLike | None = None, team: int = 0, forget: bool = True) -> None:
         """Undo `reveal` in an area and, with `forget`, make it unknown again. What units see now stays."""
         span, mask = self._span(team, None), cells_of(self.grid, area)
+        forget = checks.flag("forget", forget)
         if self.planes.has_revealed:
             self.planes.mark(self.planes.revealed, team, 1, mask, False)
         if forget:
             self.planes.mark(self.planes.explored, *span, mask, False)
         self._republish()
 
-    def _prepared(
+    def prepared(
         self,
         commands: Commands,
         team: int,
@@ -153,6 +154,7 @@ class FogOfWar(FogQuestions):
         corner: np.ndarray,
         view: View | None = None,
     ) -> Shown:
+        """For fogbank's later packages: record what makes a team's picture ready, or only the part under `view`."""
         span, progress = self._span(team, layer), self.clock.progress(checked(time), self._settings)
         if span not in self._shown:
             self._shown[span] = Shown(self.grid, self.planes, span, self.occluders[layer or 0])
@@ -171,7 +173,7 @@ class FogOfWar(FogQuestions):
 
         That function then takes positions from `origin`, which is the world's (x, z) at the caller's zero.
         """
-        return self._prepared(commands, team, layer, time, self.grid.origin - np.asarray(origin)).bindings
+        return self.prepared(commands, team, layer, time, self.grid.origin - np.asarray(origin)).bindings
 
     def overlay(
         self,
@@ -190,7 +192,7 @@ class FogOfWar(FogQuestions):
         """
         placed = View.of(self.grid, size, view, rotation)
         with Commands() as commands:
-            return self._prepared(commands, team, layer, time, np.zeros(2), placed).overlay(commands, placed)
+            return self.prepared(commands, team, layer, time, np.zeros(2), placed).overlay(commands, placed)
 
     def minimap(
         self, size: ArrayLike | None = None, team: int = 0, *, layer: int | None = None, time: float | None = None

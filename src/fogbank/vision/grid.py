@@ -92,12 +92,3 @@ def spread(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For items that each stand for some count of parts: the item of every part, and its number within that item."""
     items = np.repeat(np.arange(len(counts)), counts)
     return items, np.arange(len(items)) - (np.cumsum(counts) - counts)[items]
-
-
-def whole_numbers(name: str, value: ArrayLike, shape: tuple[int | None, ...], form: str, high: int) -> np.ndarray:
-    """Integers from 0 to `high`."""
-    array = checks.real_array(name, value, shape, form)
-    if array.size and not (array.dtype.kind in "iu" and array.min() >= 0 and array.max() <= high):
-        allowed = f"hold whole numbers from 0 to {high:,}" if high >= 0 else "be empty, since there are none"
-        raise ValueError(f"{name} must {allowed}")
-    return array.astype(np.int32)

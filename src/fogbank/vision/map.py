@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.turns import takes_turns
 from fogbank.vision.areas import outline_ends
-from fogbank.vision.grid import MAX_REACH, MAX_SIDE, TICKS, Grid, whole_numbers
+from fogbank.vision.grid import MAX_REACH, MAX_SIDE, TICKS, Grid
 from fogbank.vision.layer import Layer
 from fogbank.vision.muster import Muster
 from fogbank.vision.planes import Planes
@@ -69,8 +69,8 @@ class FogMap:
 
     def _chosen(self, ids: ArrayLike, layer: int) -> tuple[Walls, np.ndarray]:
         walls = self._layer(layer).walls
-        shape = () if isinstance(ids, int | np.integer) else (None,)
-        return walls, whole_numbers("ids", ids, shape, "a wall's id, or a list of them", len(walls) - 1).reshape(-1)
+        shape, form = () if checks.is_single(ids) else (None,), "a wall's id, or a list of them"
+        return walls, checks.whole_numbers("ids", ids, shape, form, len(walls) - 1).reshape(-1)
 
     def set_walls(self, segments: ArrayLike, layer: int = 0) -> np.ndarray:
         """Replace a layer's walls by (N, 4) segments x0, y0, x1, y1, and return their ids."""
@@ -85,7 +85,7 @@ class FogMap:
 
     def add_polygons(self, polygons: Iterable[ArrayLike], closed: bool = True, layer: int = 0) -> list[np.ndarray]:
         """Add the sides of some (N, 2) outlines as walls, and return the ids for each outline."""
-        sides = outline_ends(self.grid, polygons, closed)
+        sides = outline_ends(self.grid, polygons, checks.flag("closed", closed))
         ids = self._add("polygons", np.concatenate([np.zeros((0, 4), np.int32), *sides]), layer)
         return np.split(ids, np.cumsum([len(it) for it in sides], dtype=int))[:-1]
 
@@ -132,10 +132,10 @@ class FogMap:
 
     def change_tiles(self, cells: ArrayLike, solid: ArrayLike, layer: int = 0) -> None:
         """Build or break (N, 2) tiles, each (column, row). `solid` is one bool, or one for each."""
-        at = whole_numbers("cells", cells, (None, 2), "an array of shape (N, 2)", MAX_SIDE)
+        at = checks.whole_numbers("cells", cells, (None, 2), "an array of shape (N, 2)", MAX_SIDE)
         if (at >= self.size).any():
             raise ValueError(f"cells must be (column, row) on a map of {self.size[0]} x {self.size[1]}")
-        shape = () if isinstance(solid, int | np.bool_) else (len(at),)
+        shape = () if checks.is_single(solid) else (len(at),)
         values = _truths(checks.real_array("solid", solid, shape, "one bool, or one for each cell"))
         self._layer(layer).change_tiles(at, values)
         self.muster.disturb(np.concatenate([at - 1, at + 2], axis=1) * TICKS)

@@ -9,7 +9,6 @@ import math
 import os
 import struct
 import zlib
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -145,19 +144,13 @@ def _units(fog: "FogOfWar", stream: _Stream, count: Any, rows: Any) -> Units:
     return units
 
 
-def _checked_path(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise ValueError(f"path must be a file's path, not {path!r:.60}")
-    return Path(path)
-
-
 def write(path: str | os.PathLike[str], data: bytes) -> None:
-    with replacing(_checked_path(path)) as temporary:
+    with replacing(path) as temporary:
         temporary.write_bytes(data)
 
 
 def read(kind: type[Fog], path: str | os.PathLike[str]) -> Fog:
-    file = _checked_path(path)
+    file = checks.path("path", path)
     try:
         if file.exists() and not file.is_file():
             raise ValueError("it is not a regular file")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.gpu import Buffer
 from fogbank.vision.angles import directions
-from fogbank.vision.grid import MAX_REACH, Grid, whole_numbers
+from fogbank.vision.grid import MAX_REACH, Grid
 
 MAX_UNITS = 1_000_000
 MAX_SHAPES = 255
@@ -137,7 +137,7 @@ class Roster:
     def _indices(self, name: str, value: ArrayLike, high: int) -> np.ndarray | int:
         if isinstance(value, int):
             return checks.whole_number(name, value, 0, high)
-        return whole_numbers(name, value, *self._form(value), high)
+        return checks.whole_numbers(name, value, *self._form(value), high)
 
     def _set_traits(self, columns: slice, values: np.ndarray) -> None:
         if len(values) > len(self._traits):

@@ -16,8 +16,8 @@ MESHOPT_MAX_RATIO = 2048
 class Container:
     """Reads each buffer and view once, and only if it is used: a meshopt fallback buffer has no data at all."""
 
-    def __init__(self, path: Path) -> None:
-        self.budget = Budget()
+    def __init__(self, path: Path, budget: Budget) -> None:
+        self.budget = budget
         self._folder = path.parent
         data = memoryview(read_file(path, self.budget))
         text, self._binary = _split_glb(data) if data[:4] == b"glTF" else (data, None)

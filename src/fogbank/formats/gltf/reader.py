@@ -9,12 +9,13 @@ from fogbank.formats.gltf.fixtures import read_fixtures
 from fogbank.formats.gltf.nodes import count_instances, place_instances, walk_scene
 from fogbank.formats.gltf.primitives import Primitives
 from fogbank.formats.gltf.schema import pick
+from fogbank.formats.limits import Budget
 from fogbank.formats.model import Model
 
 
-def read_gltf(path: Path) -> Model:
-    container = Container(path)
-    document, budget = container.document, container.budget
+def read_gltf(path: Path, budget: Budget) -> Model:
+    container = Container(path, budget)
+    document = container.document
     accessors = Accessors(container)
     primitives = Primitives(container, accessors)
     users, in_scene, world_from_node = walk_scene(document)

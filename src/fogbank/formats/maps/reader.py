@@ -3,12 +3,12 @@
 import numbers
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import get_args
 
 import numpy as np
 
-from fogbank.formats.errors import FileError
+from fogbank import checks
+from fogbank.formats.errors import FileError, reading
 from fogbank.formats.maps.documents import parse_json
 from fogbank.formats.maps.images import Kind, read_image
 from fogbank.formats.maps.limits import MAX_COORDINATE, MapBudget
@@ -39,7 +39,7 @@ def read_map(
     `invert` makes a mask's light pixels the solid ones, and `void` is the value that marks a missing height.
     Raises `FileError` if the file is missing, damaged or over a limit.
     """
-    file = Path(path)
+    file, invert = checks.path("path", path), checks.flag("invert", invert)
     suffix = file.suffix.lower()
     if suffix not in SUFFIXES:
         raise FileError(path, f"a map's name must end in one of {', '.join(SUFFIXES)}")
@@ -54,21 +54,15 @@ def read_map(
         raise ValueError(f"kind, invert and void are only for pictures, not for {file.name}")
 
     budget = MapBudget()
-    try:
-        with np.errstate(all="ignore"):  # the result is checked, whatever the arithmetic met on the way
-            data = read_file(file, budget)
-            if suffix in IMAGES:
-                return read_image(data, budget, kind, bool(invert), void)
-            if suffix in TILED:
-                return _in_range(read_tiled(parse_tiled(data, suffix, budget), file, names, budget))
-            if suffix in UNIVERSAL_VTT:
-                return _in_range(read_universal_vtt(parse_json(data, budget), budget))
-            return read_moving_ai(data)
-    except OSError as error:
-        side_file = "" if error.filename in (None, str(file)) else f"cannot read {error.filename}: "
-        raise FileError(path, f"{side_file}{error.strerror}") from error
-    except ValueError as error:
-        raise FileError(path, str(error)) from error
+    with reading(path), np.errstate(all="ignore"):  # the result is checked, whatever the arithmetic met
+        data = read_file(file, budget)
+        if suffix in IMAGES:
+            return read_image(data, budget, kind, invert, void)
+        if suffix in TILED:
+            return _in_range(read_tiled(parse_tiled(data, suffix, budget), file, names, budget))
+        if suffix in UNIVERSAL_VTT:
+            return _in_range(read_universal_vtt(parse_json(data, budget), budget))
+        return read_moving_ai(data)
 
 
 def _layer_names(layers: str | Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fogbank.color import linear_from_srgb
 from fogbank.formats.assemble import Piece, assemble
 from fogbank.formats.limits import Budget
 from fogbank.formats.model import Part
@@ -14,8 +15,7 @@ from fogbank.formats.obj.statements import ABSENT, parse_statements
 from fogbank.formats.sources import read_file
 
 
-def read_obj(path: Path) -> list[Part]:
-    budget = Budget()
+def read_obj(path: Path, budget: Budget) -> list[Part]:
     found = parse_statements(read_file(path, budget), budget)
     if not budget.triangles.spent:
         return []
@@ -62,7 +62,7 @@ def _vertex_colors(srgb: np.ndarray) -> np.ndarray | None:
     if not given.any():
         return None
     srgb = np.where(given, srgb / (255 if np.nanmax(srgb) > 2 else 1), 1)  # scanners write bytes
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+    return linear_from_srgb(srgb)
 
 
 def _piece(
