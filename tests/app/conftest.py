@@ -11,9 +11,8 @@ def python(tmp_path):
 
     def run(*arguments, status=0, **environment):
         command = [sys.executable, *map(str, arguments)]
-        done = subprocess.run(
-            command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True, timeout=600
-        )
+        env = {key: value for key, value in os.environ.items() if key != "DISPLAY"} | environment  # so, no window
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=600)
         assert done.returncode == status, done.stdout + done.stderr
         return done
 

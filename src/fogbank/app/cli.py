@@ -1,6 +1,5 @@
 """The `fogbank` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
-import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import fogbank
 from fogbank.app.reporting import reporting
 
 app = typer.Typer(
-    help="Real-time smoke for games: render scenes and demos, and check this machine.",
+    help="Real-time smoke for games: play with scenes in a window, render them, and check this machine.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -29,6 +28,10 @@ Debug = Annotated[str | None, typer.Option(metavar="VIEW", help=f"Show {_VIEWS}.
 Frames = Annotated[
     str | None, typer.Option(metavar="A:B", help="Write numbered frames from A up to, but not including, B.")
 ]
+Layer = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="A Tiled layer that blocks sight. Repeat it for more.")
+]
+Invert = Annotated[bool, typer.Option("--invert", help="A mask's light pixels are the solid ones.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -42,6 +45,28 @@ def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     pass
+
+
+@app.command()
+def view(
+    path: Annotated[
+        Path | None, typer.Argument(metavar="[SCENE|LEVEL|MAP]", help="Leave it out for an empty sandbox.")
+    ] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="Of the window, such as 1600x900.")] = None,
+    quality: Quality = None,
+    time: Annotated[float | None, typer.Option(metavar="SECONDS", help="Open paused at this moment.")] = None,
+    debug: Debug = None,
+    layer: Layer = None,
+    invert: Invert = False,
+) -> None:
+    """Open a scene, a level or a 2D map in the studio, to play with it and tune it.
+
+    With no display, this writes NAME.png in the current folder, or NAME-2.png and so on if that is taken.
+    """
+    with reporting():
+        from fogbank.app.studio import launch
+
+        launch.view(path, launch.Options(size, quality, time, debug), layer or None, invert)
 
 
 @app.command()
@@ -80,9 +105,9 @@ def demo(
     debug: Debug = None,
     frames: Frames = None,
 ) -> None:
-    """Render a bundled demo, which needs no files.
+    """Open a bundled demo in the studio or, with -o, render it. A demo needs no files.
 
-    With no -o, this writes NAME.png in the current folder, or NAME-2.png and so on if that is taken.
+    With no -o and no display, this writes NAME.png in the current folder, or NAME-2.png and so on if that is taken.
     """
     with reporting():
         from fogbank.app import demos
@@ -94,12 +119,17 @@ def demo(
         if name not in demos.DEMOS:
             problem = "name a demo" if name is None else f"there is no demo {name!r}"
             raise ValueError(f"{problem}; the demos are {', '.join(demos.DEMOS)}")
-        if out is None and frames is not None:
-            raise ValueError("--frames needs -o, to name the files")
+        if out is None:
+            if frames is not None:
+                raise ValueError("--frames needs -o, to name the files")
+            from fogbank.app.studio import launch
+
+            launch.demo(name, launch.Options(size, quality, time, debug))
+            return
         from fogbank.app.job import Job
         from fogbank.app.rendering import run
 
-        job = Job.checked(out or _unused_picture(name), size, quality, time, fps, duration, debug, frames)
+        job = Job.checked(out, size, quality, time, fps, duration, debug, frames)
         typer.echo(run(demos.load(name), job))
 
 
@@ -138,11 +168,9 @@ def vision(
     eye_height: Annotated[
         list[float] | None, typer.Option(metavar="HEIGHT", help="Above a height map, in its unit. Default: 2.")
     ] = None,
-    layer: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A Tiled layer that blocks sight. Repeat it for more.")
-    ] = None,
+    layer: Layer = None,
     kind: Annotated[str | None, typer.Option(metavar="mask|heights", help="What a picture holds.")] = None,
-    invert: Annotated[bool, typer.Option("--invert", help="A mask's light pixels are the solid ones.")] = False,
+    invert: Invert = False,
     void: Annotated[float | None, typer.Option(metavar="VALUE", help="The value of a missing height.")] = None,
     crop: Annotated[bool, typer.Option("--crop", help="Draw only the part of the map round the eyes.")] = False,
 ) -> None:
@@ -169,12 +197,6 @@ def doctor() -> None:
             typer.echo(f"{finding.status:8} {finding.subject:8} {finding.text}")
             healthy &= finding.status != "FAILED"
     raise typer.Exit(0 if healthy else 1)
-
-
-def _unused_picture(stem: str) -> Path:
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    paths = (Path.cwd() / f"{name}.png" for name in names)
-    return next(path for path in paths if not (path.exists() or path.is_symlink()))
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """What the user asked `render` or `demo` for, checked before any slow work starts."""
 
 import importlib.util
+import itertools
 import os
 import re
 from dataclasses import dataclass
@@ -41,10 +42,7 @@ class Job:
         frames: str | None,
     ) -> Self:
         overrides = read_overrides(size, quality, time, fps, duration)
-        try:
-            check_view(debug)
-        except ValueError:
-            raise ValueError(f"--debug must be one of {', '.join(DEBUG_VIEWS)}, shadow_map:N, not {debug!r}") from None
+        check_debug(debug)
         _check_destination(out)
         is_movie = out.suffix.lower() in MOVIES
         if is_movie and frames is not None:
@@ -56,6 +54,13 @@ class Job:
     def frame_path(self, number: int) -> Path:
         stem, found = _NUMBER.subn(lambda marks: str(number).zfill(len(marks[0])), self.out.stem)
         return self.out.with_stem(stem if found else f"{stem}.{number:04}")
+
+
+def check_debug(debug: str | None) -> None:
+    try:
+        check_view(debug)
+    except ValueError:
+        raise ValueError(f"--debug must be one of {', '.join(DEBUG_VIEWS)}, shadow_map:N, not {debug!r}") from None
 
 
 def read_overrides(
@@ -73,6 +78,12 @@ def read_overrides(
     if time is not None:
         checks.number("--time", time, 0, MAX_TIME)
     return overrides
+
+
+def unused_path(path: Path) -> Path:
+    """This path or, if it is taken, the first free one of NAME-2, NAME-3 and so on."""
+    others = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], others) if not (each.exists() or each.is_symlink()))
 
 
 def has_video() -> bool:
