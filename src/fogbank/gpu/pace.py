@@ -1,6 +1,7 @@
 """How fast the adapter is: by its kind, and by the times of past frames, which are fetched without waiting."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 from wgpu.backends.wgpu_native._ffi import ffi, lib
@@ -12,11 +13,23 @@ from fogbank.gpu.resources import Buffer
 
 _tickets = itertools.count(1)
 _waiting: dict[int, list[int]] = {}  # where each request's status goes
+_interrupts: list[BaseException] = []
 
 
-@ffi.callback("WGPUBufferMapCallback")
+def _note(status: int, ticket: object, **_: object) -> None:
+    _waiting.pop(int(ffi.cast("uintptr_t", ticket)), []).append(status)
+
+
+def _interrupted(_kind: object, error: BaseException, traceback: Any) -> None:
+    """What a signal's handler raises inside a callback would be lost, so the next `take` raises it."""
+    _interrupts.append(error)
+    if traceback:
+        _note(**traceback.tb_frame.f_locals)
+
+
+@ffi.callback("WGPUBufferMapCallback", onerror=_interrupted)
 def _mapped(status: int, _message: object, ticket: object, _unused: object) -> None:
-    _waiting.pop(int(ffi.cast("uintptr_t", ticket))).append(status)
+    _note(status, ticket)
 
 
 def is_integrated() -> bool:
@@ -55,6 +68,8 @@ class LateTimes:
         """Device milliseconds by pass name, once, if those that were asked for have come."""
         if self._names and not self._status:
             lib.wgpuDevicePoll(gpu().device._internal, False, ffi.NULL)
+        if _interrupts:
+            raise _interrupts.pop()
         if not (self._names and self._status):
             return None
         names, self._names = self._names, []

@@ -3,7 +3,7 @@
 #include "render/bloom.wgsl"
 #include "render/surfaces.wgsl"
 
-const EDGE_SEARCH = 12.0; // pixels
+const EDGE_SEARCH = 12; // pixels
 
 struct FinishJob {
     first: u32, // pixel
@@ -24,20 +24,29 @@ fn light_at(pixel: vec2i) -> vec3f {
     return textureLoad(picture, on_screen(pixel), 0).rgb;
 }
 
-// How many pixels an edge runs on, and whether it then turns across this pixel's own line.
-fn follow_edge(pixel: vec2i, along: vec2i, across: vec2i, own: f32, other: f32) -> vec2f {
-    var last = vec2f(own, other);
-    for (var i = 1.0; i <= EDGE_SEARCH; i += 1.0) {
-        let here = pixel + along * i32(i);
-        let sides = vec2f(brightness(light_at(here)), brightness(light_at(here + across)));
-        let jump = abs(sides - last);
-        if max(jump.x, jump.y) > 0.5 * abs(other - own) {
-            let same_as_other = length(light_at(here) - light_at(here + across)) < 0.6 * length(light_at(pixel) - light_at(pixel + across));
-            return vec2f(i - 0.5, f32(jump.x > jump.y && same_as_other));
-        }
+// How many pixels an edge runs on, and how far it then turns across this pixel's own line. `edge` is the brightness
+// of the pixel and of the one across, and how far apart their colours are.
+fn follow_edge(pixel: vec2i, along: vec2i, across: vec2i, edge: vec3f) -> vec2f {
+    let per_step = 1.0 / (vec2f(abs(edge.y - edge.x), edge.z) + 1e-12);
+    var last = edge.xy;
+    var found = vec2f(0.5, 0.0);
+    var running = 1.0;
+    for (var i = 1; i <= EDGE_SEARCH && running > 0.0; i++) {
+        let near = light_at(pixel + along * i);
+        let far = light_at(pixel + along * i + across);
+        let sides = vec2f(brightness(near), brightness(far));
+        let jump = abs(sides - last) * per_step.x;
+        let ending = running * leaning(max(jump.x, jump.y) - 0.5);
+        running -= ending;
+        found += vec2f(running, ending * leaning(jump.x - jump.y) * leaning(0.6 - distance(near, far) * per_step.y));
         last = sides;
     }
-    return vec2f(EDGE_SEARCH + 0.5, 0.0);
+    return found;
+}
+
+// Whether `margin` is over zero, in a ramp. Any sharp choice would sparkle where smoke or haze changes a little.
+fn leaning(margin: f32) -> f32 {
+    return saturate(0.5 + 2.5 * margin);
 }
 
 fn smoothed(pixel: vec2i) -> vec3f {
@@ -48,7 +57,7 @@ fn smoothed(pixel: vec2i) -> vec3f {
 }
 
 // A stair step is taken for the sloping line that made it. This sees only the finished picture, so it cannot bring out
-// what smoke hides, and it leaves alone what is straight or soft.
+// what smoke hides, and it leaves alone what is straight or soft. It fades out wherever a choice is close.
 fn antialiased(pixel: vec2i) -> vec3f {
     let light = light_at(pixel);
     let own = brightness(light);
@@ -67,18 +76,20 @@ fn antialiased(pixel: vec2i) -> vec3f {
     );
     let sideways = contrast.x + contrast.y + 0.5 * (abs(corners.x - around.z) + abs(corners.y - around.z) + abs(corners.z - around.w) + abs(corners.w - around.w));
     let upright = contrast.z + contrast.w + 0.5 * (abs(corners.x - around.x) + abs(corners.z - around.x) + abs(corners.y - around.y) + abs(corners.w - around.y));
-    let steep = sideways > 1.02 * upright; // a corner is a tie, which rounding must not decide
-    let pair = select(around.zw, around.xy, steep);
-    let axis = select(vec2i(0, 1), vec2i(1, 0), steep);
-    let forward = abs(pair.x - own) >= abs(pair.y - own);
-    let across = select(-axis, axis, forward);
-    let other = select(pair.y, pair.x, forward);
-    let a = follow_edge(pixel, axis.yx, across, own, other);
-    let b = follow_edge(pixel, -axis.yx, across, own, other);
-    let end = select(b, a, a.x < b.x);
-    let covered = end.y * (0.5 - end.x / (a.x + b.x) + 0.125 * f32(a.x + b.x <= 1.0)) * smoothstep(0.04, 0.07, sharpest);
-    // Blending by brightness keeps the step from showing beside something very bright.
+    let steepness = sideways / (upright + 1e-6) - 1.2; // a corner is a tie, and counts as level
+    let pair = select(around.zw, around.xy, steepness > 0.0);
+    let axis = select(vec2i(0, 1), vec2i(1, 0), steepness > 0.0);
+    let forwardness = (abs(pair.x - own) - abs(pair.y - own)) / sharpest + 0.2; // and a thin line as forward
+    let across = select(-axis, axis, forwardness > 0.0);
+    let other = select(pair.y, pair.x, forwardness > 0.0);
     let beside = light_at(pixel + across);
+    let edge = vec3f(own, other, distance(light, beside));
+    let a = follow_edge(pixel, axis.yx, across, edge);
+    let b = follow_edge(pixel, -axis.yx, across, edge);
+    let nearer = 0.5 - a.x / (a.x + b.x);
+    let sure = saturate(5.0 * min(abs(steepness), abs(forwardness))) * smoothstep(0.04, 0.07, sharpest);
+    let covered = sure * (a.y * max(nearer, 0.0) + b.y * (max(-nearer, 0.0) + 0.125 * saturate(2.0 - a.x - b.x)));
+    // Blending by brightness keeps the step from showing beside something very bright.
     let weights = vec2f(1.0 - covered, covered) * (1.01 - vec2f(own * own, other * other));
     return (weights.x * light + weights.y * beside) / (weights.x + weights.y);
 }

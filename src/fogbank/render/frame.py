@@ -6,6 +6,7 @@ from numpy.typing import DTypeLike
 from fogbank.formats.png import png_bytes
 from fogbank.gpu import Bindings, Buffer, Commands, Record, kernel, struct
 from fogbank.render.bloom import Bloom
+from fogbank.turns import takes_turns
 
 _SHADER = "render/finish.wgsl"
 _BATCH = 1 << 21  # pixels at a time, which bounds the read-back buffers
@@ -56,6 +57,7 @@ class Finisher:
         return result
 
 
+@takes_turns
 class Frame:
     """Can be read until its renderer draws the next. Reading waits for the GPU; the arrays belong to the caller."""
 

@@ -21,9 +21,11 @@ from fogbank.scene.drawing import Painter, has_glass
 from fogbank.scene.lighting import Lighting
 from fogbank.scene.stage import Pose
 from fogbank.shadows.shadows import Shadows
+from fogbank.turns import takes_turns
 from fogbank.world.world import World
 
 
+@takes_turns
 class Renderer:
     """One view of a world. `size`, `quality` and `team` can be assigned between frames."""
 
@@ -38,7 +40,6 @@ class Renderer:
         if not isinstance(world, World):
             raise ValueError(f"world must be a World, not {world!r:.60}")
         self.size, self.quality, self.team = size, quality, team
-        # Under fog of war, this draws all of a smoke that the team sees any of, and not only the part in sight.
         self.whole_smoke = whole_smoke
         self._world = world
         self._timer = Timer()
@@ -92,6 +93,15 @@ class Renderer:
     @team.setter
     def team(self, team: int) -> None:
         self._team = checks.whole_number("team", team, 0, 31)
+
+    @property
+    def whole_smoke(self) -> bool:
+        """Under fog of war, this draws all of a smoke that the team sees any of, and not only the part in sight."""
+        return self._whole_smoke
+
+    @whole_smoke.setter
+    def whole_smoke(self, whole_smoke: bool) -> None:
+        self._whole_smoke = checks.flag("whole_smoke", whole_smoke)
 
     def render(self, camera: Camera, debug: str | None = None) -> Frame:
         """Draw the level, the meshes and the effects. This does not wait for the GPU.
@@ -209,7 +219,8 @@ class Renderer:
         draw_media()
         if not media_alone:
             commands.run("surfaces", composite(features), self._bindings, size)
-        if not (gpu().software or debug) and (key := (surfaces, size, *features.values())) not in self._compiled:
+        key = (surfaces, self._quality.ray_spacing(size[1]), *features.values())
+        if not (gpu().software or debug) and key not in self._compiled:
             self._compiled.add(key)
             for coming in with_smoke(features | {"HAS_MEDIA": True}):
                 self._light.compile(coming)
