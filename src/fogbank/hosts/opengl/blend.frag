@@ -2,8 +2,7 @@
 
 #if SAMPLES > 1
 uniform sampler2DMS picture;
-uniform sampler2DMS sample_depths;
-uniform sampler2D depths; // one for each pixel, which the layers were drawn for
+uniform sampler2DMS depths; // the layers were drawn for each pixel's first sample
 #else
 uniform sampler2D picture;
 #endif
@@ -64,7 +63,12 @@ vec4 veiled(vec4 own, ivec2 pixel, uint slot) {
 #if LINEAR
     vec3 shown = added + kept * own.rgb;
 #else
-    vec3 shown = srgb_from_linear(blended(linear_from_srgb(max(own.rgb, 0.0)), added, kept));
+    vec3 shown;
+    if (kept == vec3(0.0)) { // the compiler then leaves out half of the work
+        shown = srgb_from_linear(blended(vec3(0.0), added, vec3(0.0)));
+    } else {
+        shown = srgb_from_linear(blended(linear_from_srgb(max(own.rgb, 0.0)), added, kept));
+    }
 #endif
     return vec4(shown, mix(1.0, own.a, kept.g));
 }
@@ -77,7 +81,7 @@ void blend_edge(ivec2 pixel) {
     float total = 0.0;
     bool touched = false;
     for (int i = 0; i < SAMPLES; i++) {
-        float depth = texelFetch(sample_depths, pixel, i).r;
+        float depth = texelFetch(depths, pixel, i).r;
         ivec2 best = pixel;
         float least = abs(texelFetch(depths, pixel, 0).r - depth);
         for (int n = 0; n < 9; n++) {

@@ -12,6 +12,7 @@ from OpenGL.platform import PLATFORM
 
 _RESULTS: dict[str, Any] = {
     "glGetString": ctypes.c_char_p,
+    "glGetStringi": ctypes.c_char_p,
     "glMapBufferRange": ctypes.c_void_p,
     "glIsEnabled": ctypes.c_bool,
     "glIsEnabledi": ctypes.c_bool,

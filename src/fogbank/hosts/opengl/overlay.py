@@ -1,6 +1,8 @@
 """The adapter for any engine that has an OpenGL context current."""
 
+import contextlib
 import dataclasses
+import math
 from typing import Any, Literal
 
 import numpy as np
@@ -17,6 +19,7 @@ from fogbank.hosts.opengl.canvas import Canvas
 from fogbank.hosts.opengl.packing import MAX_PIXELS, Packer
 from fogbank.hosts.opengl.target import Target
 from fogbank.hosts.overlay import BaseOverlay
+from fogbank.hosts.view import HostView
 from fogbank.scene.level import checked_part
 from fogbank.scene.mesh import Mesh
 from fogbank.turns import takes_turns
@@ -37,7 +40,7 @@ class ContextOverlay(BaseOverlay):
         self._packer = Packer(self._added, self._kept)
         self._canvas: Canvas | None = None
         self._context: object = None
-        self._modern = False
+        self._clip_control = False
         self.bytes_moved = 0  # in the last frame, from the host and back to it
 
     def _enter_context(self) -> None:
@@ -48,33 +51,40 @@ class ContextOverlay(BaseOverlay):
         if self._context is None:
             if (version := state.version()) < (3, 3):
                 raise RuntimeError(f"the host's context must be OpenGL 3.3 or newer, not {version[0]}.{version[1]}")
-            self._context, self._modern = context, version >= (4, 5)
+            self._context, self._clip_control = context, state.has_clip_control()
+
+    def _seen_from(self, view: ArrayLike, projection: ArrayLike) -> HostView:
+        seen = self._view(view, projection, state.stored_depths(self._clip_control))
+        if self._clip_control and state.integer(GL.GL_CLIP_ORIGIN) == GL.GL_UPPER_LEFT:
+            return dataclasses.replace(seen, upside_down=not seen.upside_down)
+        return seen
 
     def _composite(self, view: ArrayLike, projection: ArrayLike, ground: float | None) -> None:
         self._enter_context()
-        seen = self._view(view, projection, state.stored_depths(self._modern))
-        if self._modern and state.integer(GL.GL_CLIP_ORIGIN) == GL.GL_UPPER_LEFT:
-            seen = dataclasses.replace(seen, upside_down=not seen.upside_down)
         ground = None if ground is None else checks.number("ground", ground, -1e9, 1e9)
+        if self._seen is None:  # so that wrong matrices are refused at once, and not with the first smoke
+            self._seen_from(view, projection)
         self.bytes_moved = 0
-        if not self._prepare():
-            return
-        target = Target.current()
-        if not (pixels := target.size[0] * target.size[1]):
+        if not (self._prepare() and (pixels := math.prod((target := Target.current()).size))):
             return
         if pixels > MAX_PIXELS:
             raise ValueError(f"the viewport must have at most {MAX_PIXELS:,} pixels, not {pixels:,}")
-        if ground is None and target.depth_format is None:
+        if ground is None and not target.depth_format:
             raise ValueError("the framebuffer that is bound has no depth buffer; a 2D game gives its ground= instead")
-        host_error = GL.glGetError()
+        samples, host_error = target.samples * (ground is None), GL.glGetError()
         with state.borrowed():
+            # In this order, the GPU has a copy to make while Python does each of its own jobs.
             canvas = self._canvas = self._canvas or Canvas()
-            canvas.copy_picture(target, with_depth=ground is None)
             if ground is None:
-                canvas.read_depth(target, self._depths)
-            packed = self._packer.read(self._draw_layers(seen, target.size, self._depths if ground is None else ground))
+                canvas.ask_for_depth(target)
+            seen = self._seen_from(view, projection)
+            with canvas.depth() if ground is None else contextlib.nullcontext(np.empty(0)) as depths:
+                canvas.copy_picture(target, samples)
+                self._depths.write(depths)
+            commands = self._draw_layers(seen, target.size, self._depths if ground is None else ground)
+            canvas.upload(self._packer.read(commands))
             linear = target.floating if self._color is None else self._color == "linear"
-            canvas.blend(target, packed, target.samples * (ground is None), linear, seen.upside_down, seen.cleared)
+            canvas.blend(target, samples, linear, seen.upside_down, seen.cleared)
         if (error := GL.glGetError()) and not host_error:
             raise RuntimeError(f"OpenGL gave error {error:#x} while the overlay was drawn to {target}")
         self.bytes_moved = 4 * pixels * (ground is None) + self._packer.nbytes

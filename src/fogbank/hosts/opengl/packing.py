@@ -17,6 +17,7 @@ _MOST_ROWS = 8192
 
 @dataclass(frozen=True)
 class Packed:
+    words: np.ndarray  # which the next two are views of
     slots: np.ndarray  # (rows, columns)
     atlas: np.ndarray  # (rows, 2, texels)
     most_rows: int  # that an atlas can have at this size
@@ -60,4 +61,4 @@ class Packer:
             words = self._words[: end(self._count)]
             self.nbytes += commands.read(self._buffer, np.uint32, words.shape, out=words).nbytes
         atlas = words[start : end(self._count)].reshape(-1, 2, width)
-        return Packed(words[1:start].reshape(rows, columns), atlas, atlas_rows(blocks))
+        return Packed(words[: end(self._count)], words[1:start].reshape(rows, columns), atlas, atlas_rows(blocks))

@@ -11,7 +11,7 @@ _SWITCHES = [
     getattr(GL, f"GL_{name}")
     for name in (
         *("DEPTH_TEST", "STENCIL_TEST", "SCISSOR_TEST", "CULL_FACE", "FRAMEBUFFER_SRGB", "RASTERIZER_DISCARD"),
-        *("COLOR_LOGIC_OP", "POLYGON_SMOOTH", "SAMPLE_ALPHA_TO_COVERAGE", "SAMPLE_COVERAGE", "SAMPLE_MASK"),
+        *("COLOR_LOGIC_OP", "DITHER", "POLYGON_SMOOTH", "SAMPLE_ALPHA_TO_COVERAGE", "SAMPLE_COVERAGE", "SAMPLE_MASK"),
         *(f"CLIP_DISTANCE{index}" for index in range(8)),
     )
 ]
@@ -38,10 +38,15 @@ def version() -> tuple[int, ...]:
     return tuple(map(int, GL.glGetString(GL.GL_VERSION).split()[0].split(b".")[:2]))
 
 
-def stored_depths(modern: bool) -> tuple[float, float]:
-    """What the depth buffer holds where clip depth is 0 and 1. Only a `modern` context has `glClipControl`."""
+def has_clip_control() -> bool:
+    extensions = (GL.glGetStringi(GL.GL_EXTENSIONS, index) for index in range(integer(GL.GL_NUM_EXTENSIONS)))
+    return version() >= (4, 5) or b"GL_ARB_clip_control" in extensions
+
+
+def stored_depths(clip_control: bool) -> tuple[float, float]:
+    """What the depth buffer holds where clip depth is 0 and 1."""
     GL.glGetFloatv(GL.GL_DEPTH_RANGE, span := (ctypes.c_float * 2)())
-    from_zero = modern and integer(GL.GL_CLIP_DEPTH_MODE) == GL.GL_ZERO_TO_ONE
+    from_zero = clip_control and integer(GL.GL_CLIP_DEPTH_MODE) == GL.GL_ZERO_TO_ONE
     return span[0] if from_zero else (span[0] + span[1]) / 2, span[1]
 
 

@@ -25,10 +25,10 @@ def _is_float(attachment: int) -> bool:
     return bool(_ask(attachment, GL.GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL.GL_FLOAT)
 
 
-def _depth_format(depth: int, stencil: int) -> int | None:
+def _depth_format(depth: int, stencil: int) -> int:
     """A copy of a depth buffer must have the very same."""
     if not (bits := _ask(depth, GL.GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE)):
-        return None
+        return 0
     stencilled = any(_ask(each, GL.GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) for each in (depth, stencil))
     if _is_float(depth):
         return GL.GL_DEPTH32F_STENCIL8 if stencilled else GL.GL_DEPTH_COMPONENT32F
@@ -44,7 +44,11 @@ class Target:
     samples: int
     floating: bool
     color_format: int
-    depth_format: int | None
+    depth_format: int  # 0 for none
+
+    @property
+    def end(self) -> tuple[int, int]:
+        return self.corner[0] + self.size[0], self.corner[1] + self.size[1]
 
     @classmethod
     def current(cls) -> Self:
