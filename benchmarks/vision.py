@@ -108,6 +108,27 @@ def sight_walls(options):
     report("1920x1080 overlay, Python call", median_ms(lambda: fog.overlay((1920, 1080), (0, 0, 192, 108)), 10))
 
 
+def sight_overlay(options):
+    """A 1280x720 overlay after each update. With no GPU, this is processor time summed over all cores."""
+    clock = time.process_time if gpu().software else time.perf_counter
+    for side, units, walls, view in (
+        (128, 6, 30, (0, 0, 128, 72)),
+        (2048, 1600, 16_000, (0, 0, 128, 72)),
+        (512, 100, 1000, (0, 0, 128, 72)),
+        (512, 100, 1000, None),
+    ):
+        fog, _, steps = _field(side, units, walls)
+        spent = []
+        for positions in itertools.islice(itertools.cycle(steps), _frames(options) + 1):
+            fog.update(positions)
+            fog.visible()
+            start = clock()
+            fog.overlay((1280, 720), view)
+            spent.append(1e3 * (clock() - start))
+        shown = "128x72" if view else "all"
+        report(f"{side}x{side}, {units:,} units, {walls:,} walls, {shown} in view", np.median(spent[1:]))
+
+
 def sight_everything(options):
     """Sectors, 8 teams, a height field and 8 smokes."""
     fog, _, steps = _field(512, 500, 1000, teams=8)
@@ -196,5 +217,6 @@ def sight_scaling(options):
 
 
 BENCHMARKS = {
-    run.__name__.replace("_", "-"): run for run in (sight_walls, sight_everything, sight_tiles, sight_scaling)
+    run.__name__.replace("_", "-"): run
+    for run in (sight_walls, sight_overlay, sight_everything, sight_tiles, sight_scaling)
 }

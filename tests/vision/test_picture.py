@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import shapely
+from scipy import ndimage
 from vision.test_exact import SIZE, places, some_walls
 
 import fogbank as fb
@@ -162,3 +163,13 @@ def test_nothing_shows_between_a_wall_and_the_edge_of_the_map():
     fog.add_polygons([[(0.3, 0.3), (5.7, 0.3), (5.7, 5.7), (0.3, 5.7)]])
     fog.update([(3, 3)])
     assert np.array_equal(fog.overlay((60, 60))[..., 3], np.pad(np.zeros((54, 54)), 3, constant_values=255))
+
+
+@pytest.mark.parametrize("degrees", [7, 21, 38, 65, 99, 160, 204, 283, 322])
+def test_a_ray_thinner_than_a_cell_is_not_drawn_as_dots(degrees):
+    fog = fb.FogOfWar((100, 100))
+    fog.update([(50.3, 50.1)], 45, facing=degrees, fov=0.8)
+    assert ndimage.label(fog.visible(), np.ones((3, 3)))[1] >= 3
+    assert ndimage.label(fog.overlay()[..., 3] < 240, np.ones((3, 3)))[1] <= 1
+    fog.settings.softness = 1
+    assert (fog.overlay()[..., 3][fog.visible()] < 170).all()

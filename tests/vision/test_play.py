@@ -196,3 +196,13 @@ def test_it_needs_no_world_renderer_or_heavy_library():
         "print(fog.visible().sum(), *{'fogbank.world', 'fogbank.media', 'scipy', 'shapely', 'PIL'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split() == ["5"]
+
+
+def test_a_large_query_that_guesses_first_agrees_with_asking_every_unit(rng):
+    fog, starts = fb.FogOfWar((400, 300)), rng.uniform(0, 400, (1500, 2))
+    fog.set_walls(np.hstack([starts, starts + rng.uniform(-9, 9, starts.shape)]))
+    fog.update(rng.uniform(40, 300, (1500, 2)), rng.uniform(0, 12, 1500), facing=rng.uniform(0, 360, 1500), fov=200)
+    points = rng.uniform(-50, 450, (6000, 2))
+    seen = fog.can_see(points)
+    assert 0.1 < seen.mean() < 0.5
+    assert np.array_equal(np.flatnonzero(seen), np.unique(fog.who_sees(points)[:, 0]))

@@ -24,13 +24,11 @@ fn texel_of(place: vec2f) -> vec2f {
 
 // Whether the four cells of a texel, and all their neighbours, are alike.
 fn is_plain(texel: vec2f) -> bool {
-    let last = vec2i(textureDimensions(fog_cells)) - 1;
-    let at = vec2i(clamp(texel, vec2f(0.0), vec2f(last)));
-    let above = textureLoad(fog_cells, vec2i(at.x, max(at.y - 1, 0)), 0);
-    let level = textureLoad(fog_cells, at, 0);
-    let below = textureLoad(fog_cells, vec2i(at.x, min(at.y + 1, last.y)), 0);
-    let full = ((above & level & below) == vec4u(0x3fffffffu)) & vec4((at.y > 0) & (at.y < last.y));
-    return all(full | ((above | level | below) == vec4u(0u)));
+    let cell = vec2i(clamp(texel * vec2f(4.0, 1.0), vec2f(0.0), vec2f(fog_view.size - 1)));
+    let rows = array(fog_texel(cell, -1), fog_texel(cell, 0), fog_texel(cell, 1));
+    let levels = vec4u(0x3fffffffu);
+    let full = ((rows[0] & rows[1] & rows[2] & levels) == levels) & vec4((cell.y > 0) & (cell.y < fog_view.size.y - 1));
+    return all(full | (((rows[0] | rows[1] | rows[2]) & levels) == vec4u(0u)));
 }
 
 // Most of a picture is far from any edge, and there one answer serves all the pixels in a texel.

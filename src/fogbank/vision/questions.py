@@ -1,6 +1,7 @@
 """The part of `FogOfWar` that answers a game's questions."""
 
 import weakref
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +11,11 @@ from fogbank.gpu import Commands
 from fogbank.turns import takes_turns
 from fogbank.vision.grid import TICKS
 from fogbank.vision.map import FogMap
-from fogbank.vision.pairs import MAX_POINTS, nearby
+from fogbank.vision.pairs import MAX_POINTS, WORTH_GUESSING, guesses, nearby
 from fogbank.vision.planes import Scratch
 from fogbank.vision.settings import FogSettings
 from fogbank.vision.smoke import Smoky, Veil
-from fogbank.vision.units import Roster
+from fogbank.vision.units import Roster, Units
 
 EYE_HEIGHT = 1.7  # metres
 MAX_COUNTED = 1 << 25  # cells
@@ -85,25 +86,36 @@ class FogQuestions(FogMap):
             raise ValueError(f"{name} must hold at most {MAX_POINTS:,} rows, not {len(array):,}")
         return self.grid.ticks(name, array)
 
-    def _sightings(self, ticks: np.ndarray, side: np.ndarray, first_only: bool) -> tuple[np.ndarray, np.ndarray]:
-        units, found, pending = self.muster.units[side], [np.zeros((2, 0), np.int64)], np.ones(len(ticks), bool)
+    def _sightings(
+        self, units: Units, ticks: np.ndarray, pairs: Iterable[tuple[np.ndarray, np.ndarray]]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Of each batch of (units, points), the pairs in which the unit sees the point."""
         with Commands() as commands:
             veil = self._veil(commands)
-            for seers, targets in nearby(units, ticks):
-                if first_only and len(found) > 1:
-                    seers, targets = seers[pending[targets]], targets[pending[targets]]
+            for seers, targets in pairs:
                 seen = self.sight.clear(commands, units, seers, ticks.take(targets, 0), self._settings.occlusion, veil)
-                found.append(np.stack([targets[seen], side[seers[seen]]]))
-                pending[found[-1][0]] = False
-        points, seers = np.concatenate(found, axis=1)
-        return points, seers
+                yield seers.compress(seen), targets.compress(seen)
+
+    def _seen_by_any(self, units: Units, ticks: np.ndarray) -> np.ndarray:
+        seen = np.zeros(len(ticks), bool)
+
+        def undecided() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+            if len(units) * len(ticks) > WORTH_GUESSING:
+                yield guesses(units, ticks)
+            left = np.flatnonzero(~seen)
+            for seers, targets in nearby(units, ticks.take(left, 0)):
+                wanted = ~seen.take(targets := left.take(targets))
+                yield seers.compress(wanted), targets.compress(wanted)
+
+        for _, targets in self._sightings(units, ticks, undecided()):
+            seen[targets] = True
+        return seen
 
     def can_see(self, points: ArrayLike, team: int = 0, layer: int | None = None) -> np.ndarray:
         """(N,) bool: whether a team sees each of (N, 2) points, exactly there and not at the centre of its cell."""
         self._span(team, layer)
         ticks = self._points("points", points)
-        seen = np.zeros(len(ticks), bool)
-        seen[self._sightings(ticks, self._side(team, layer), first_only=True)[0]] = True
+        seen = self._seen_by_any(self.muster.units[self._side(team, layer)], ticks)
         if self.planes.has_revealed:
             on_map = np.flatnonzero(((ticks >= 0) & (ticks // TICKS < self.size)).all(axis=1))
             x, y = ticks[on_map].T // TICKS
@@ -113,8 +125,11 @@ class FogQuestions(FogMap):
 
     def who_sees(self, points: ArrayLike, team: int | None = None, layer: int | None = None) -> np.ndarray:
         """(K, 2) sorted rows of (point, unit), as indices into `points` and the last update's positions."""
-        targets, seers = self._sightings(self._points("points", points), self._side(team, layer), first_only=False)
-        return np.stack([targets, seers], axis=1)[np.lexsort((seers, targets))]
+        ticks, side = self._points("points", points), self._side(team, layer)
+        units = self.muster.units[side]
+        found = self._sightings(units, ticks, nearby(units, ticks))
+        seers, targets = np.concatenate([np.zeros((2, 0), np.int64), *found], axis=1)
+        return np.stack([targets, side[seers]], axis=1)[np.lexsort((seers, targets))]
 
     def counts(self, team: int | None = 0, layer: int | None = None) -> np.ndarray:
         """int32 [row, column]: how many units of a team and its allies, or of all teams, see each cell."""

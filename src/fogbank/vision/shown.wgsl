@@ -6,6 +6,7 @@
 const FOG_MOST_WALLS = 4096u;
 const FOG_FULL = 31u;     // the level of a cell well inside sight. A dark cell has 0, and every lit one at least 1
 const FOG_DARKEST = 0.24; // the share of that at which light starts. A lone cell has 0.56 at its centre, and so shows
+const FOG_UNWALLED = 0x80000000u; // in a texel: it is known that no wall parts its cells from their neighbours
 
 struct FogView {
     unknown: vec4f,  // linear colour, and opacity
@@ -21,10 +22,14 @@ struct FogView {
 @bind var<uniform> fog_view: FogView;
 @bind var fog_cells: texture_2d<u32>; // visible, explored, and the same at the update before
 
-// The levels of three cells in a row, of five bits each. See soften.wgsl.
-fn fog_row(cell: vec2i, offset: i32) -> vec4u {
-    let texel = vec2i(cell.x >> 2u, clamp(cell.y + offset, 0, fog_view.size.y - 1));
-    return (textureLoad(fog_cells, texel, 0) >> vec4u(5u * u32(cell.x & 3))) & vec4u(0x7fffu);
+// The levels of six cells in a row, of five bits each, and FOG_UNWALLED. See soften.wgsl.
+fn fog_texel(cell: vec2i, offset: i32) -> vec4u {
+    return textureLoad(fog_cells, vec2i(cell.x >> 2u, clamp(cell.y + offset, 0, fog_view.size.y - 1)), 0);
+}
+
+// Those of a cell and the two beside it.
+fn fog_row(texel: vec4u, cell: vec2i) -> vec4u {
+    return (texel >> vec4u(5u * u32(cell.x & 3))) & vec4u(0x7fffu);
 }
 
 // A wall's ends as seen from a position, the lesser angle first. One on the wall's line is taken to lie to one side.
@@ -42,25 +47,16 @@ fn fog_row_behind(a: vec2f, b: vec2f, x: vec3f, y: f32) -> u32 {
 // A bit for each of the nine centres around a position that a wall cuts off from it.
 fn fog_cut_off(ticks: vec2i, wanted: bool) -> u32 {
     let low = ((ticks >> vec2u(10u)) - 1) * TICKS + 512;
-    let high = low + 2 * TICKS;
-    let bins = wall_bins(low, high);
     let x = f32(low.x - ticks.x) + vec3f(0.0, 1024.0, 2048.0);
     let y = f32(low.y - ticks.y);
     var cut = 0u;
-    var looked = 0u;
-    for (var row = bins.y - i32(wall_grid.loose > 0u); wanted & (row <= bins.w); row++) {
-        let entries = wall_entries(bins, row);
-        looked += entries.y - entries.x;
-        for (var entry = entries.x; (entry < entries.y) & (looked <= FOG_MOST_WALLS); entry++) {
-            let wall = wall_at(entry);
-            if wall_touches_box(wall, low, high) & any(wall.xy != wall.zw) {
-                let ends = fog_wall_from(wall, ticks);
-                cut |= fog_row_behind(ends.xy, ends.zw, x, y) | (fog_row_behind(ends.xy, ends.zw, x, y + 1024.0) << 3u);
-                cut |= fog_row_behind(ends.xy, ends.zw, x, y + 2048.0) << 6u;
-            }
-        }
+    var search = search_walls(low, low + 2 * TICKS, select(0u, FOG_MOST_WALLS + 1u, wanted));
+    while next_wall(&search) {
+        let ends = fog_wall_from(search.wall, ticks);
+        cut |= fog_row_behind(ends.xy, ends.zw, x, y) | (fog_row_behind(ends.xy, ends.zw, x, y + 1024.0) << 3u);
+        cut |= fog_row_behind(ends.xy, ends.zw, x, y + 2048.0) << 6u;
     }
-    return select(cut, 511u, looked > FOG_MOST_WALLS);
+    return select(cut, 511u, wanted & (search.left == 0u));
 }
 
 struct FogBlur {
@@ -95,13 +91,14 @@ fn fog_states(position: vec2f) -> vec4f {
     let on_map = all(cells >= vec2f(0.0)) & all(cells < vec2f(fog_view.size));
     let held = select(vec2f(0.0), cells, on_map);
     let cell = vec2i(held);
-    let rows = array(fog_row(cell, -1), fog_row(cell, 0), fog_row(cell, 1));
+    let own = fog_texel(cell, 0);
+    let rows = array(fog_row(fog_texel(cell, -1), cell), fog_row(own, cell), fog_row(fog_texel(cell, 1), cell));
     // Centres off the map take no part, and so cannot light the far side of a wall that runs along its edge.
     let edges = select(vec4u(0u), vec4u(0x49u, 0x7u, 0x124u, 0x1c0u), cell.xyxy == vec4i(0, 0, fog_view.size - 1));
     let beyond = edges.x | edges.y | edges.z | edges.w;
     let partly = ((rows[0] & rows[1] & rows[2]) != vec4u(0x7fffu)) | vec4(beyond != 0u);
     let mixed = any(((rows[0] | rows[1] | rows[2]) != vec4u(0u)) & partly);
-    let cut = beyond | fog_cut_off(vec2i(held * 1024.0), mixed & on_map & (fog_view.walled != 0u));
+    let cut = beyond | fog_cut_off(vec2i(held * 1024.0), mixed & on_map & (fog_view.walled != 0u) & (own.x < FOG_UNWALLED));
 
     let before = fract(held) * fract(held);
     let after = (1.0 - fract(held)) * (1.0 - fract(held));

@@ -1,8 +1,9 @@
 // Grades each lit cell by how far inside the edge of sight it lies, so that edges are drawn as lines and arcs.
 // A window is the 7 x 7 cells round one, as a byte for each row: four rows in one word and three in another.
+#include "vision/dashes.wgsl"
 #include "vision/shown.wgsl"
 
-const MOST_WALLS = 512u; // for one cell; those left out only darken it
+const MOST_WALLS = 512u; // for one texel; those left out only darken it
 // Light starts this far inside the mean edge for each cell of softness past the first, which clears dark corners.
 const INSET = 0.2;
 
@@ -11,7 +12,6 @@ struct SoftenJob {
 }
 
 @bind var<uniform> soften_job: SoftenJob;
-@bind var fog_bits: texture_2d<u32>; // see `lay_out` in planes.wgsl
 @bind var solid_bits: texture_2d<u32>;
 @bind var fog_cells_out: texture_storage_2d<rgba32uint, write>;
 
@@ -35,29 +35,16 @@ fn window_at(rows: array<vec4u, 7>, column: u32) -> Window {
     return Window(upper, lower);
 }
 
-// The cells whose centres a wall cuts off from the middle one.
-fn behind_walls(cell: vec2i) -> vec2u {
-    let centre = cell * TICKS + 512;
-    let low = centre - 3 * TICKS;
-    let high = centre + 3 * TICKS;
-    let bins = wall_bins(low, high);
+// The cells of a window whose centres a wall cuts off from the middle one.
+fn behind_wall(wall: vec4i, cell: vec2i) -> vec2u {
+    let ends = fog_wall_from(wall, cell * TICKS + 512);
     var cut = vec2u(0u);
-    var looked = 0u;
-    for (var row = bins.y - i32(wall_grid.loose > 0u); row <= bins.w; row++) {
-        let entries = wall_entries(bins, row);
-        for (var entry = entries.x; (entry < entries.y) & (looked < MOST_WALLS); entry++) {
-            looked++;
-            let wall = wall_at(entry);
-            let ends = fog_wall_from(wall, centre);
-            let near = wall_touches_box(wall, low, high) & any(wall.xy != wall.zw);
-            for (var line = 0u; near & (line < 7u); line++) {
-                let y = 1024.0 * (f32(line) - 3.0);
-                let bits = fog_row_behind(ends.xy, ends.zw, vec3f(-3072.0, -2048.0, -1024.0), y)
-                    | ((fog_row_behind(ends.xy, ends.zw, vec3f(0.0), y) & 1u) << 3u)
-                    | (fog_row_behind(ends.xy, ends.zw, vec3f(1024.0, 2048.0, 3072.0), y) << 4u);
-                cut |= select(vec2u(bits, 0u), vec2u(0u, bits), line > 3u) << vec2u(8u * (line & 3u));
-            }
-        }
+    for (var line = 0u; line < 7u; line++) {
+        let y = 1024.0 * (f32(line) - 3.0);
+        let bits = fog_row_behind(ends.xy, ends.zw, vec3f(-3072.0, -2048.0, -1024.0), y)
+            | ((fog_row_behind(ends.xy, ends.zw, vec3f(0.0), y) & 1u) << 3u)
+            | (fog_row_behind(ends.xy, ends.zw, vec3f(1024.0, 2048.0, 3072.0), y) << 4u);
+        cut |= select(vec2u(bits, 0u), vec2u(0u, bits), line > 3u) << vec2u(8u * (line & 3u));
     }
     return cut;
 }
@@ -118,6 +105,18 @@ fn grade(dark: Window) -> vec4f {
     return mix(vec4f(1.0), saturate(max(max(wide, narrow), corridor)), saturate(2.0 * (fog_view.softness - 1.0)));
 }
 
+// The ways that a line one cell thick may run through the middle cell, as the lowest bit of each byte.
+fn thin_ways(dark: Window) -> vec4u {
+    let level = row_of(dark, 3u);
+    let above = row_of(dark, 2u);
+    let below = row_of(dark, 4u);
+    let pairs = (level | above | ((level | above) >> vec4u(1u))) & (level | below | ((level | below) >> vec4u(1u)));
+    let thin = (pairs >> vec4u(2u)) & (pairs >> vec4u(3u)) & vec4u(1u); // in no lit square of four
+    let across = thin & ((above | below) >> vec4u(3u));
+    let down = thin & ((level >> vec4u(2u)) | (level >> vec4u(4u)));
+    return across | (down << vec4u(8u)) | ((across & down) * 0x1010000u);
+}
+
 // Four cells to a texel, and one more on each side. Threads run down columns, so that a CPU's lanes share a small patch.
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
@@ -127,6 +126,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     var darks: array<vec4u, 7>;
     var opens: array<vec4u, 7>;
     var any_dark = vec4u(0u);
+    var any_lit = vec4u(0u);
     var lit = vec4u(0u);
     for (var row = 0; row < 7; row++) {
         let held = clamp(i32(id.y) + row - 3, 0, fog_view.size.y - 1);
@@ -143,6 +143,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         darks[row] |= ((darks[row] >> vec4u(4u)) & vec4u(1u)) * (15u & ~on_map);
         darks[row] |= ((darks[row] >> vec4u(firstLeadingBit(on_map))) & vec4u(1u)) * (0xff0u & ~on_map);
         any_dark |= darks[row];
+        any_lit |= bits & vec4u(on_map);
         lit = select(lit, (bits & vec4u(on_map)) >> vec4u(3u), row == 3);
     }
     var levels = vec4u(0u);
@@ -151,6 +152,24 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     let edged = select(vec4u(0u), lit, any_dark != vec4u(0u));
     var left = select(0u, (edged.x | edged.y | edged.z | edged.w) & 63u, fog_view.softness > 1.0);
+    var cuts: array<vec2u, 6>;
+    var unwalled = 0u;
+    if WALLED {
+        let start = vec2i(first + 3, i32(id.y));
+        let centre = start * TICKS + 512;
+        let near_edge = any((any_lit != vec4u(0u)) & (any_dark != vec4u(0u)));
+        var search = search_walls(centre - 3 * TICKS, centre + vec2i(8, 3) * TICKS, select(0u, MOST_WALLS, near_edge));
+        var walled = false;
+        while next_wall(&search) {
+            walled |= wall_crosses_box(search.wall, centre - vec2i(0, TICKS), centre + vec2i(5, 1) * TICKS);
+            for (var cells = left; cells != 0u; cells &= cells - 1u) {
+                let i = firstTrailingBit(cells);
+                cuts[i] |= behind_wall(search.wall, start + vec2i(i32(i), 0));
+            }
+        }
+        unwalled = select(0u, FOG_UNWALLED, !walled & (search.left > 0u));
+    }
+    var thin = vec4u(0u); // a bit for each cell that may be a dash along each way, a byte to a way
     for (; left != 0u; left &= left - 1u) {
         let i = firstTrailingBit(left);
         var dark = window_at(darks, i);
@@ -159,13 +178,22 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
             dark = Window(dark.upper & reached.upper, dark.lower & reached.lower);
         }
         if WALLED {
-            let cut = behind_walls(vec2i(first + 3 + i32(i), i32(id.y)));
+            let cut = cuts[i];
             dark = Window(dark.upper & vec4u(~cut.x), dark.lower & vec4u(~cut.y));
         }
         let level = max(vec4u(round(grade(dark) * f32(FOG_FULL))), vec4u(1u));
         levels &= ~((FOG_FULL - select(level.xyxy, level, FADING)) << vec4u(5u * i));
+        thin |= thin_ways(dark) << vec4u(i);
+    }
+    thin &= (lit & vec4u(63u)) * 0x1010101u;
+    let thinnest = select(0u, thin.x | thin.y | thin.z | thin.w, fog_view.softness >= 1.5);
+    for (var asked = thinnest; asked != 0u; asked &= asked - 1u) {
+        let bit = firstTrailingBit(asked);
+        let dash = is_dash(vec2i(first + 3 + i32(bit & 7u), i32(id.y)), bit >> 3u) & (((thin >> vec4u(bit)) & vec4u(1u)) != vec4u(0u));
+        let shift = vec4u(5u * (bit & 7u));
+        levels = select(levels, (levels & ~(vec4u(FOG_FULL) << shift)) | (vec4u(1u) << shift), dash);
     }
     if all(id.xy < textureDimensions(fog_cells_out)) {
-        textureStore(fog_cells_out, id.xy, levels);
+        textureStore(fog_cells_out, id.xy, levels | vec4u(unwalled, 0u, 0u, 0u));
     }
 }

@@ -38,6 +38,47 @@ fn wall_entries(bins: vec4i, row: i32) -> vec2u {
     return select(binned, vec2u(0u, wall_grid.loose), (row < bins.y) | (row > bins.w));
 }
 
+// A walk over the walls that may cross a box.
+struct WallSearch {
+    low: vec2i,
+    high: vec2i,
+    bins: vec4i,
+    row: i32,       // the next
+    entries: vec2u, // those left in the last
+    left: u32,      // walls that it may still look at
+    wall: vec4i,    // the one last found
+}
+
+fn search_walls(low: vec2i, high: vec2i, most: u32) -> WallSearch {
+    let bins = wall_bins(low, high);
+    return WallSearch(low, high, bins, bins.y - i32(wall_grid.loose > 0u), vec2u(0u), most, vec4i(0));
+}
+
+// Whether it found another. Looking is kept apart from what is done with a wall, which a CPU would do for each looked at.
+fn next_wall(it: ptr<function, WallSearch>) -> bool {
+    var found = false;
+    while !found & ((*it).left > 0u) & (((*it).entries.x < (*it).entries.y) | ((*it).row <= (*it).bins.w)) {
+        if (*it).entries.x >= (*it).entries.y {
+            (*it).entries = wall_entries((*it).bins, (*it).row);
+            (*it).row++;
+        }
+        let listed = (*it).entries.x < (*it).entries.y;
+        (*it).wall = wall_at((*it).entries.x);
+        found = listed & wall_crosses_box((*it).wall, (*it).low, (*it).high);
+        (*it).entries.x++;
+        (*it).left -= u32(listed);
+    }
+    return found;
+}
+
+// Or comes within a few ticks of it. A wall of no length crosses nothing.
+fn wall_crosses_box(wall: vec4i, low: vec2i, high: vec2i) -> bool {
+    let run = vec2f(wall.zw - wall.xy);
+    let middle = 0.5 * vec2f(low + high - 2 * wall.xy);
+    let reach = dot(abs(run.yx), 0.5 * vec2f(high - low) + 16.0);
+    return wall_touches_box(wall, low, high) & (abs(run.x * middle.y - run.y * middle.x) < reach);
+}
+
 fn wall_touches_box(wall: vec4i, low: vec2i, high: vec2i) -> bool {
     return all(max(wall.xy, wall.zw) >= low) & all(min(wall.xy, wall.zw) <= high);
 }
