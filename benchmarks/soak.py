@@ -42,7 +42,7 @@ class Game:
             fb.Mesh.capsule(position=self._place(1), unit=True),
             fb.Mesh.box(position=self._place(1), opacity=0.5),
         ]
-        things += [fb.SpotLight(self._place(2.5)), fb.PointLight.flash(self._place(1))]
+        things += [fb.SpotLight(self._place(2.5), bounce=0), fb.PointLight.flash(self._place(1))]
         grid = uniform(0, 2, self._random.integers(2, 12, 3))
         things += [fb.Volume(grid, ((0, 0, 0), (2, 2, 2)), position=self._place(0))]
         return [*things, fb.Volume(fb.Sphere(uniform(0.5, 1)), position=self._place(2))]

@@ -16,7 +16,7 @@ NEVER = {"NaN": np.nan, "infinity": np.inf, "-infinity": -np.inf, "huge": 1e30, 
 NEVER |= {"complex": 1j, "text": "much", "an object": object()}
 TAKEN = {("depth", "infinity"), ("depth", "huge"), ("solid", "huge"), ("solid", "-huge")}  # the sky, and true
 TAKEN |= {("ids", "too wide"), ("groups", "too wide")}  # a number may be listed twice
-WAITING = {"whole_smoke", "other"}
+WAITING = {"other"}
 WAITING_CALLS = {"Scene.load", "Scene.parse"}
 # For fogbank's own packages, or swept as settings.
 UNSWEPT = {"prepare", "attach", "shown", "prepared", "overlay_texture", "run", "from_parts", "replace"}

@@ -61,18 +61,22 @@ class Timer:
 
     def read(self) -> dict[str, float]:
         """Milliseconds by pass name; empty where the adapter has no timestamps."""
-        times: dict[str, float] = {}
-        if self.queries is not None and self.names:
-            commands = Commands()
-            commands.encoder.resolve_query_set(self.queries, 0, 2 * len(self.names), self._ticks.raw, 0)
-            ticks = commands.read(self._ticks, np.int64, (len(self.names), 2))
-            nanoseconds = native.nanoseconds_a_tick(gpu().device)
-            if gpu().software:  # Mesa may take a pass's first stamp only after the pass has run
-                ticks[1:, 0] = ticks[:-1, 1]
-            for name, (start, end) in zip(self.names, ticks.tolist(), strict=True):
-                if name:
-                    times[name] = times.get(name, 0.0) + max(end - start, 0) * nanoseconds / 1e6
-        return times
+        if self.queries is None or not self.names:
+            return {}
+        commands = Commands()
+        commands.encoder.resolve_query_set(self.queries, 0, 2 * len(self.names), self._ticks.raw, 0)
+        return pass_times(self.names, commands.read(self._ticks, np.int64, (len(self.names), 2)))
+
+
+def pass_times(names: list[str], ticks: np.ndarray) -> dict[str, float]:
+    """Milliseconds by name, from each pass's first and last timestamp."""
+    starts = np.r_[ticks[0, 0], ticks[:-1, 1]] if gpu().software else ticks[:, 0]  # Mesa's first stamps may be late
+    spent = (ticks[:, 1] - starts).clip(0) * (native.nanoseconds_a_tick(gpu().device) / 1e6)
+    times = dict.fromkeys(filter(None, names), 0.0)
+    for name, milliseconds in zip(names, spent.tolist(), strict=True):
+        if name:
+            times[name] += milliseconds
+    return times
 
 
 @functools.cache

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from wgpu.backends.wgpu_native._ffi import ffi, lib
 
-from fogbank.gpu import native
-from fogbank.gpu.commands import Commands, Timer
+from fogbank.gpu.commands import Commands, Timer, pass_times
 from fogbank.gpu.device import gpu
 from fogbank.gpu.resources import Buffer
 
@@ -79,14 +78,3 @@ class LateTimes:
         ffi.memmove(ticks, lib.wgpuBufferGetConstMappedRange(staging, 0, ticks.nbytes), ticks.nbytes)
         lib.wgpuBufferUnmap(staging)
         return pass_times(names, ticks)
-
-
-def pass_times(names: list[str], ticks: np.ndarray) -> dict[str, float]:
-    """Milliseconds by name, from each pass's first and last timestamp."""
-    starts = np.r_[ticks[0, 0], ticks[:-1, 1]] if gpu().software else ticks[:, 0]  # Mesa's first stamps may be late
-    spent = (ticks[:, 1] - starts).clip(0) * (native.nanoseconds_a_tick(gpu().device) / 1e6)
-    times = dict.fromkeys(filter(None, names), 0.0)
-    for name, milliseconds in zip(names, spent.tolist(), strict=True):
-        if name:
-            times[name] += milliseconds
-    return times

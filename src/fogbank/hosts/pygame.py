@@ -85,7 +85,7 @@ class Overlay:
             self._pixels = np.empty((rows * spacing, columns * spacing), np.uint32)
         whole = _surface(self._pixels)
         with Commands() as commands:
-            shown = self.fog._prepared(commands, self.team, self.layer, time, np.zeros(2), placed)
+            shown = self.fog.prepared(commands, self.team, self.layer, time, np.zeros(2), placed)
             self._bindings.inherit(shown.bindings)
             self._placing.set(centre=placed.centre, right=placed.axes[0], down=placed.axes[1], size=placed.size)
             nodes = self._pixels if spacing == 1 else np.empty((rows + 1, columns + 1), np.uint32)
