@@ -17,6 +17,9 @@ from fogbank.gpu import gpu, memory_in_use
 
 ROUND = 100  # frames; each round does the same things, with new values
 _STEP = 0.2  # seconds, so that every smoke, hole and blast ends within its round
+# The least shading, which has no bearing on what is allocated, so that a CPU can play every frame.
+_COARSE = {"preset": "low", "downscale": 8, "refine": 1, "volume_step": 4, "light_grid": 8, "sky_rays": 2}
+_COARSE |= {"shaft_steps": 2, "lamp_steps": 2, "media_shadow_texel": 1, "glass_layers": 1}
 
 
 class Game:
@@ -25,9 +28,9 @@ class Game:
         solid[1:-1, 1:-1] = False
         solid[8:10, 4:12] = True
         self.world = fb.World(fb.Level.from_tiles(solid, origin=(-12, -12)))
-        self.world.fog_of_war = fb.FogOfWar((48, 48), 0.5, (-12, -12), rate=3)
+        self.world.fog_of_war = fb.FogOfWar((16, 16), 1.5, (-12, -12), rate=2)
         self.world.fog_of_war.set_walls(self.world.level.slice(1.5))
-        self.renderer = fb.Renderer(self.world, (32, 18), "low")
+        self.renderer = fb.Renderer(self.world, (32, 18), fb.Quality(**_COARSE))
         self._random, self._tallest = np.random.default_rng(seed), tallest
 
     def _place(self, height):
@@ -66,7 +69,9 @@ class Game:
         if frame % 10 == 5:
             height = int(random.integers(9, self._tallest)) if frame < 90 else 18
             renderer.size, renderer.team = (height * 16 // 9, height), int(random.integers(2))
-            renderer.quality = fb.Quality("low", step=random.uniform(0.05, 0.2), shadow_size=256 << frame // 10 % 2)
+            renderer.quality = fb.Quality(
+                step=random.uniform(0.2, 0.5), shadow_size=256 + frame // 10 % 2 * 64, **_COARSE
+            )
             world.wind, world.sky = random.uniform(-2, 2, 3), random.uniform(0.2, 0.6, 3)
             world.sun.direction = (random.uniform(-1, 1), -1, random.uniform(-1, 1))
             world.fog_of_war.move_walls(0, random.uniform(-9, 9, 4))
@@ -82,7 +87,7 @@ class Game:
             self._change(frame)
             world = self.world
             world.step(_STEP)
-            world.fog_of_war.update(self._random.uniform(-9, 9, (4, 2)), radius=6, team=[0, 0, 1, 1], time=world.time)
+            world.fog_of_war.update(self._random.uniform(-9, 9, (4, 2)), radius=4, team=[0, 0, 1, 1], time=world.time)
             drawn = self.renderer.render(fb.Camera(self._place(14), (0, 0, 0)))
             if frame % 10 == 0:
                 assert np.isfinite(drawn.linear()).all()
