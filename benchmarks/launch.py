@@ -1,4 +1,4 @@
-"""From starting Python to a result. Each figure is the median wall time of fresh processes, after one that warms caches."""
+"""From starting Python to a result: the median wall time of fresh processes, after one that warms the caches."""
 
 import subprocess
 import sys
