@@ -131,6 +131,7 @@ class Settings(BaseModel):
             self.__dict__.update(before)
             raise (self._explain(error) if isinstance(error, ValidationError) else error) from None
         self._touch()
+        self._assigned(name)
 
     # Two smokes with equal settings are still two smokes.
     __eq__ = object.__eq__
@@ -147,6 +148,9 @@ class Settings(BaseModel):
 
     def _touch(self) -> None:
         self.__pydantic_private__["_revision"] = next(_revisions)
+
+    def _assigned(self, name: str) -> None:
+        """Subclasses hear of each assignment here."""
 
     def _check(self) -> None:
         """Subclasses refuse combinations of settings here, with `_refuse`."""

@@ -74,6 +74,7 @@ class Air:
     def __init__(self) -> None:
         self.flow = Drift(np.zeros(3), np.zeros(3))
         self.features = {"HAS_HAZE": False, "UNEVEN_HAZE": False, "SHAFT_RAMP": False}
+        self.box = np.zeros((2, 3))
         self._described: tuple[int, bytes] | None = None
         self._record = Record("haze", struct("media/haze.wgsl", "Haze"))
         self.bindings = Bindings(haze=self._record)
@@ -86,7 +87,7 @@ class Air:
             self.features = dict.fromkeys(self.features, False)
             return changed
         if changed:
-            low, high = (
+            low, high = self.box = (
                 np.array(haze.bounds or ((-_WIDE, floor, -_WIDE), (_WIDE, floor + LAYER_HEIGHT, _WIDE))) - origin
             )
             names = ("extinction", "height_falloff", "noise", "albedo", "anisotropy", "shaft_length")

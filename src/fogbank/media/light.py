@@ -3,6 +3,7 @@
 import numpy as np
 
 from fogbank.gpu import Bindings, Commands, Record, Texture, kernel, struct
+from fogbank.gpu.shaders import constant
 from fogbank.media.features import Features
 from fogbank.media.media import MAX_BOXES, Media
 from fogbank.media.pages import NODES
@@ -13,6 +14,7 @@ from fogbank.scene.transforms import bounds_of, corners
 _ROW = 1024  # as in media/shadow.wgsl
 _LARGEST_TILE = 384
 _LAMP_TILE = 64
+_CLOUD_TILES = int(constant("media/shadow.wgsl", "MAX_CLOUD_TILES"))
 _LONGEST_HISTORY = 0.15  # seconds
 _LONGEST_DRIFT = 0.04  # metres that billows may move before their light is renewed
 _SWEEP = "media/shadow_sweep.wgsl"
@@ -40,7 +42,7 @@ def _discs_covered(lamps: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np
 class MediaLight:
     def __init__(self, media: Media, lighting: Lighting, sun_map: Bindings) -> None:
         self._media, self._lighting = media, lighting
-        self._tiles = Record("shadow tiles", struct("media/shadow.wgsl", "Tile"), MAX_BOXES + MAX_LAMPS)
+        self._tiles = Record("shadow tiles", struct("media/shadow.wgsl", "Tile"), MAX_BOXES + MAX_LAMPS + _CLOUD_TILES)
         self._tile_count = Record("tile count", struct("media/shadow.wgsl", "TileCount"))
         self._columns = Texture("media shadow", "rgba32uint", (_ROW, 1), "write")
         self._billows = Texture("billow light", "rgba16float", (1, 1, 1), "write")
@@ -66,19 +68,39 @@ class MediaLight:
         self._volume_keys: list[tuple[object, ...]] = []
         self._refreshed: list[float] = []  # the time at which each turn was last lit
         self._turn = 0
+        self._cloud_columns = self._cloud_revision = 0
 
     def compile(self, features: Features) -> None:
         kernel(_SWEEP, **features)
         kernel(_CACHE, "light_billows", **features)
 
-    def update(self, commands: Commands, quality: Quality, features: Features, shadow_revision: object) -> None:
-        media = self._media
-        setup = (self._lighting.revision, quality.revision)
-        if setup != self._fitted or media.boxes is not self._boxes:
-            self._fitted, self._boxes = setup, media.boxes
+    def _lay_out(self, quality: Quality) -> None:
+        setup = (self._lighting.revision, quality.revision, self._cloud_columns)
+        if setup != self._fitted or self._media.boxes is not self._boxes:
+            self._fitted, self._boxes = setup, self._media.boxes
             self._fit_tiles(quality)
-        scene = (setup, media.upheavals, shadow_revision)
+
+    def place_cloud_tiles(self, quality: Quality, tiles: list[tuple[np.ndarray, float, np.ndarray]], side: int) -> None:
+        """Make room for tiles with these corners, texels and sizes, of `side` texels at most, for clouds to fill."""
+        self._cloud_columns = max(self._cloud_columns, len(tiles) * side**2)
+        self._lay_out(quality)
+        first = int(self._tile_count.values["columns"])
+        for index, (corner, texel, size) in enumerate(tiles):
+            self._tiles.values[index - _CLOUD_TILES] = corner, texel, size, first + index * side**2, 8 * texel
+        self._tiles.write(self._tiles.values)
+        self._tile_count.set(of_clouds=len(tiles))
+
+    def update(
+        self, commands: Commands, quality: Quality, features: Features, shadow_revision: object, cloud_revision: int = 0
+    ) -> None:
+        media = self._media
+        self._lay_out(quality)
+        scene = (self._fitted, media.upheavals, shadow_revision, features["CLOUD_SHADOWS"])
         ages = [abs(media.time - time) for time in self._refreshed]
+        # While time runs, clouds' shadows come in with the slow turns. While it stands, nothing else would bring them.
+        if cloud_revision != self._cloud_revision and min(ages, default=0) == 0:
+            self._scene = ()
+        self._cloud_revision = cloud_revision
         if not len(media.boxes) or (scene == self._scene and not any(ages)):
             return
         turns = quality.history + 1
@@ -138,7 +160,7 @@ class MediaLight:
             of_lamps["unit"] = lamps["range"] / 512
         counts = tiles["size"].prod(axis=1, dtype=np.int64)
         tiles["first"] = counts.cumsum() - counts
-        self._tiles.write(tiles)
+        self._tiles.write(self._tiles.values)
         self._tile_count.set(count=len(boxes), columns=counts.sum(), lift=1.6 * finest if bodies else 0)
-        if (rows := -(-int(counts.sum()) // _ROW)) > self._columns.size[1]:
+        if (rows := -(-(int(counts.sum()) + self._cloud_columns) // _ROW)) > self._columns.size[1]:
             self._columns.resize((_ROW, rows + rows // 2))

@@ -79,7 +79,7 @@ fn begin_volume_light(span: Span, p: vec3f) -> VolumeLight {
         sunlight *= sun_tint(p);
     }
     let around = ambient_roughly(p);
-    var light = VolumeLight(sunlight, around.rgb / around.w, 0.0, 0.0, vec3f(0.0));
+    var light = VolumeLight(sunlight, around.rgb / around.w, clouds_depth(p), 0.0, vec3f(0.0));
     let seen = sun_from_world(p);
     for (var i = 0u; i < media.boxes; i++) {
         let index = (i - media.bodies) & 31u;

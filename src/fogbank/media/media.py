@@ -1,8 +1,11 @@
 """All the media of one world, as shaders see them."""
 
+from typing import Protocol
+
 import numpy as np
 
 from fogbank.gpu import Bindings, Kernel, Record, kernel, sampler, struct
+from fogbank.media.features import Features
 from fogbank.media.haze import Air
 from fogbank.media.noise import noise_bindings
 from fogbank.media.pages import MAX_BODIES, Pages
@@ -11,11 +14,21 @@ from fogbank.media.volumes import MAX_VOLUMES, Volumes
 MAX_BOXES = MAX_BODIES + MAX_VOLUMES
 
 
+class CloudCover(Protocol):
+    """What queries need of a world's clouds, which a later package keeps."""
+
+    @property
+    def query_features(self) -> Features: ...
+
+    def boxes(self) -> np.ndarray: ...
+
+
 class Media:
     def __init__(self) -> None:
         self.pages = Pages()
         self.volumes = Volumes()
         self.air = Air()
+        self.clouds: CloudCover | None = None  # None while none is left
         self.boxes = np.zeros((0, 2, 3))  # replaced, never edited, when any of them changes
         self.caution, self.mixed = 1.0, False
         self.speed = 0.0  # of the fastest billows, in m/s
@@ -50,8 +63,9 @@ class Media:
         """Constants that leave out of a shader the code for what is absent."""
         billows, volumes = len(self.pages.bodies) > 0, len(self.volumes.boxes) > 0
         boxes = {"HAS_BILLOWS": billows or not volumes, "HAS_VOLUMES": volumes, "HAS_BOXES": billows or volumes}
-        return {**boxes, "MIXED": self.mixed, **self.air.features}
+        return {**boxes, "MIXED": self.mixed, "CLOUD_SHADOWS": False, **self.air.features}
 
     def kernel(self, path: str, entry: str = "main", **constants: int) -> Kernel:
         """A shader that marches."""
-        return kernel(path, entry, **self.features(), **constants)
+        clouds = self.clouds.query_features if self.clouds else {}
+        return kernel(path, entry, **self.features(), HAS_CLOUDS=bool(clouds), **clouds, **constants)

@@ -21,16 +21,20 @@ PRESETS: dict[str, dict[str, Any]] = {
         "ambient_occlusion": False,
         "bloom": 0.0,
         "fog_downscale": 2,
+        "cloud_step": 0.6,
+        "cloud_shadow_size": 128,
     },
     "medium": {"downscale": 5, "step": 0.06, "volume_step": 1.0, "step_limit": 128, "early_exit": 0.03, "refine": 0.3}
-    | {"light_grid": 32, "shaft_steps": 24, "lamp_steps": 8, "shadow_size": 2048},
+    | {"light_grid": 32, "shaft_steps": 24, "lamp_steps": 8, "shadow_size": 2048, "cloud_step": 0.4},
     "high": {},
     "reference": {"downscale": 1, "step": 0.012, "volume_step": 0.25, "step_limit": 1024, "early_exit": 0.001}
-    | {"history": 0, "shaft_steps": 160, "lamp_steps": 96, "light_grid": 64, "sky_rays": 24},
+    | {"history": 0, "shaft_steps": 160, "lamp_steps": 96, "light_grid": 64, "sky_rays": 24}
+    | {"cloud_samples": 4, "cloud_step": 0.15},
 }
 NAMES = (*PRESETS, "auto")
 # Under `low`, for a budget that it misses.
 _LEAST = {"downscale": 8, "shaft_steps": 12, "lamp_steps": 4, "glass_layers": 1, "fog_downscale": 4}
+_LEAST |= {"flat_clouds": True}
 _BUDGET, _SOFTWARE_BUDGET = 14.0, 80.0  # milliseconds: room in a frame at 60 a second, and at 10
 
 
@@ -63,6 +67,10 @@ class Quality(Settings):
     )
     shaft_steps: int = setting(24, "The sun's steps through haze along each ray, each with four lookups.", 2, 512)
     lamp_steps: int = setting(10, "Each lamp's steps through haze.", 2, 128)
+    cloud_samples: Literal[1, 2, 4] = setting(1, "Clouds get this many rays each way across a pixel.")
+    cloud_step: float = setting(0.3, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
+    flat_clouds: bool = setting(False, "Each cloud is one slice that faces the camera, with no march.")
+    cloud_shadow_size: int = setting(256, "The side of clouds' shadow maps at 1,080 rows.", 64, 1024, "texels")
     glass_layers: int = setting(4, "Blended surfaces in a row that are drawn, from the nearest.", 1, 16)
     shadow_size: int = setting(2048, "The side of the sun's shadow map.", 256, 8192, "texels")
     shadow_distance: float = setting(48.0, "How far from the camera surfaces cast shadows.", 1, 1e5, "m")
@@ -98,6 +106,10 @@ class Quality(Settings):
         """The size to ask `FogOfWar.overlay` for, which is then stretched over a screen of `size`."""
         width, height = checks.picture_size(size)
         return -(-width // self.fog_downscale), -(-height // self.fog_downscale)
+
+    def cloud_shadow_side(self, height: int) -> int:
+        """In texels. Smaller pictures get smaller maps."""
+        return max(round(self.cloud_shadow_size * min(height / 1080, 1) ** 0.5), 64)
 
     def ray_spacing(self, height: int) -> int:
         """Pixels between rays. A small picture has as much smoke to show as a large one, so its rays lie closer."""

@@ -1,4 +1,4 @@
-// What the game asks of media.
+// What the game asks of media. If HAS_CLOUDS, a later package supplies the functions for clouds.
 #include "gpu/threads.wgsl"
 #include "media/haze.wgsl"
 #include "media/unlit.wgsl"
@@ -25,6 +25,9 @@ fn media_between(origin: vec3f, run: vec3f) -> f32 {
     march(origin, run / max(span, 1e-20), 0.0, span, vec2u(0u, media.boxes));
     if HAS_HAZE {
         total += haze_between(origin, run / max(span, 1e-20), span);
+    }
+    if HAS_CLOUDS {
+        total += clouds_between(origin, run, OPAQUE - total);
     }
     return total;
 }
@@ -71,6 +74,9 @@ fn density(@builtin(global_invocation_id) id: vec3u) {
     var extinction = found.billow.peak * ramp(found.widths) + found.volumes;
     if HAS_HAZE && all(p >= haze.low) && all(p <= haze.high) {
         extinction += even_haze(p) * haze_unevenness(p);
+    }
+    if HAS_CLOUDS {
+        extinction += clouds_at(p);
     }
     results[point] = bitcast<u32>(extinction);
 }

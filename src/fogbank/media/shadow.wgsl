@@ -6,6 +6,7 @@
 
 const SHADOW_EDGES = vec4f(0.0, 0.5, 2.0, 9.0);
 const MAX_TILES = MAX_BOXES + MAX_LAMPS;
+const MAX_CLOUD_TILES = 6u; // these come after, and a later package fills them
 
 struct Tile {
     corner: vec2f,
@@ -19,6 +20,7 @@ struct TileCount {
     count: u32, // of the sun's, which come first
     columns: u32,
     lift: f32,
+    of_clouds: u32,
 }
 
 // A frame may refresh only every `turns`th group of columns, page or slice, starting at `turn`.
@@ -31,7 +33,7 @@ struct LightJob {
 }
 
 @bind var<uniform> light_job: LightJob;
-@bind var<uniform> tiles: array<Tile, MAX_TILES>;
+@bind var<uniform> tiles: array<Tile, MAX_TILES + MAX_CLOUD_TILES>;
 @bind var<uniform> tile_count: TileCount;
 @bind var columns: texture_2d<u32>;
 
@@ -72,9 +74,20 @@ fn tile_depth(tile: Tile, seen: vec3f, lit: bool) -> f32 {
     return sum.x * sum.x / (sum.y * sum.y);
 }
 
-// The optical depth of billows and volumes between a point and the sun.
-fn media_depth(p: vec3f, lit: bool) -> f32 {
+fn clouds_depth(p: vec3f) -> f32 {
     var sum = 0.0;
+    if CLOUD_SHADOWS {
+        let seen = sun_from_world(p);
+        for (var i = 0u; i < tile_count.of_clouds; i++) {
+            sum += tile_depth(tiles[MAX_TILES + i], seen, false);
+        }
+    }
+    return sum;
+}
+
+// The optical depth of billows, volumes and clouds between a point and the sun.
+fn media_depth(p: vec3f, lit: bool) -> f32 {
+    var sum = clouds_depth(p);
     if HAS_BOXES {
         let seen = sun_from_world(p);
         for (var i = 0u; i < tile_count.count; i++) {

@@ -44,12 +44,13 @@ fn sun_shafts(ray: HazeRay, reach: f32, steps: f32, jitter: f32) -> SunShafts {
     let whole = span.y - span.x;
     let near = clamp(reach, 0.02 * whole, whole);
     let stride = near / ceil(steps);
-    let growth = pow(whole / near, 1.0 / FAR_STEPS);
+    let far_steps = select(FAR_STEPS, max(ceil(steps), FAR_STEPS), CLOUD_SHADOWS); // clouds' shadows reach further
+    let growth = pow(whole / near, 1.0 / far_steps);
     // The last comparisons keep clear of the surface, whose other side may be lit.
     let last = span.y - 2.0 * sun_texel(ray.origin + span.y * ray.direction);
     var found = SunShafts(vec3f(0.0), 0.0, 1.0);
     var done = 0.0;
-    for (var i = 0.0; i < ceil(steps) + FAR_STEPS && done < 0.9999 * whole; i += 1.0) {
+    for (var i = 0.0; i < ceil(steps) + far_steps && done < 0.9999 * whole; i += 1.0) {
         let length = select(done * (growth - 1.0), min(stride, near - done), done < 0.9999 * near);
         let t = span.x + done;
         done += length;
@@ -70,7 +71,7 @@ fn sun_shafts(ray: HazeRay, reach: f32, steps: f32, jitter: f32) -> SunShafts {
             if HAS_GLASS {
                 light *= sun_tint(jittered);
             }
-            if HAS_BOXES && light.g + light.r + light.b > 0.0 {
+            if (HAS_BOXES || CLOUD_SHADOWS) && light.g + light.r + light.b > 0.0 {
                 var in_the_way = media_depth(jittered, true);
                 if FOGGED && in_the_way > 0.0 {
                     in_the_way *= in_sight(jittered);

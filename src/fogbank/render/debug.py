@@ -5,10 +5,10 @@ import re
 
 from fogbank.gpu import Bindings, Commands, Record, kernel, struct
 from fogbank.media.features import Features
-from fogbank.media.view import MEDIA_VIEWS
+from fogbank.render.effects import EFFECT_VIEWS
 
 _SHADER = "render/debug.wgsl"
-DEBUG_VIEWS = (*MEDIA_VIEWS, "shadow", "cascades", "shadow_maps")
+DEBUG_VIEWS = (*EFFECT_VIEWS, "shadow", "cascades", "shadow_maps")
 TONE_MAPPED = (None, "light", "shafts")
 
 

@@ -2,9 +2,11 @@
 
 import dataclasses
 import weakref
+from typing import Any
 
 import numpy as np
 
+from fogbank.clouds.cloud import Cloud
 from fogbank.gpu import Bindings, Buffer, Commands
 from fogbank.media.features import Features
 from fogbank.scene.lights import PointLight
@@ -24,6 +26,7 @@ class Drape:
         self._boxes = Buffer("whole smokes")
         self.bindings = Bindings(whole_smokes=self._boxes)
         self.features: Features = {"FOGGED": False}
+        self.hidden_clouds: list[Cloud] = []
         self.revision: object = None  # changes whenever what is in sight may have
         self._ghosts: weakref.WeakKeyDictionary[Pose, Pose] = weakref.WeakKeyDictionary()
 
@@ -33,6 +36,7 @@ class Drape:
         """Returns the poses and lamps to draw. With units among them, this waits for the GPU to say which are seen."""
         world, fog = self._world, self._world.fog_of_war
         poses, lamps = world.stage.poses(), world.lamps()
+        self.hidden_clouds = []
         if fog is None:
             self.features, self.revision = {"FOGGED": False}, None
             return poses, lamps
@@ -48,10 +52,13 @@ class Drape:
 
         units: list[Mesh | PointLight] = [mesh for mesh in world.stage.meshes if mesh.unit]
         units += [lamp for lamp in lamps if lamp.fleeting]
-        if not units:
+        places: dict[object, Any] = {unit: unit.position[::2] for unit in units}
+        places |= {cloud: world.cloud_position(cloud)[::2] for cloud in world.clouds.units}
+        if not places:
             return poses, lamps
-        seen = fog.can_see(np.array([unit.position[::2] for unit in units]), team)
-        unseen = {unit for unit, shown in zip(units, seen.tolist(), strict=True) if not shown}
+        seen = fog.can_see(np.array(list(places.values())), team)
+        unseen = {unit for unit, shown in zip(places, seen.tolist(), strict=True) if not shown}
+        self.hidden_clouds = [cloud for cloud in world.clouds.units if cloud in unseen]
         kept = list(poses[: len(poses) - len(world.stage.meshes)])
         for mesh, pose in zip(world.stage.meshes, poses[len(kept) :], strict=True):
             if mesh not in unseen:

@@ -2,6 +2,7 @@
 #include "gpu/threads.wgsl"
 #include "render/bloom.wgsl"
 #include "render/surfaces.wgsl"
+#include "scene/tone.wgsl"
 
 const EDGE_SEARCH = 12; // pixels
 
@@ -92,12 +93,6 @@ fn antialiased(pixel: vec2i) -> vec3f {
     // Blending by brightness keeps the step from showing beside something very bright.
     let weights = vec2f(1.0 - covered, covered) * (1.01 - vec2f(own * own, other * other));
     return (weights.x * light + weights.y * beside) / (weights.x + weights.y);
-}
-
-// A filmic curve: a gentle toe, middle grey a little raised, and a long shoulder on which bright colours pale.
-fn tone_mapped(light: vec3f) -> vec3f {
-    let x = pow(mix(light, vec3f(dot(light, vec3f(1.0 / 3.0))), 0.03) + 1e-12, vec3f(1.45));
-    return x / (x + 0.26);
 }
 
 fn srgb_from_linear(light: vec3f) -> vec3f {

@@ -38,7 +38,7 @@ class Glass:
         poses: tuple[Pose, ...],
         layers: int,
         features: Features,
-        draw_media: Callable[[Texture], None],
+        draw_media: Callable[[Texture], object],
     ) -> None:
         size = self._z.size
         if size[0] * size[1] > _MAX_PIXELS:

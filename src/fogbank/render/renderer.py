@@ -1,17 +1,19 @@
 """Draws a world, or only its effects for a host to composite."""
 
+import functools
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
 from fogbank.ambient.ambient import Ambient
+from fogbank.clouds.cloud import Cloud
 from fogbank.gpu import Bindings, Commands, Kernel, Record, Texture, Timer, gpu, kernel, struct
 from fogbank.media.features import Features, with_smoke
-from fogbank.media.light import MediaLight
 from fogbank.media.quality import Quality
-from fogbank.media.view import MEDIA_VIEWS, MediaView
 from fogbank.render.debug import TONE_MAPPED, check_view, draw_shadow_view
 from fogbank.render.drape import Drape
+from fogbank.render.effects import EFFECT_VIEWS, Effects, Shot
 from fogbank.render.frame import Finisher, Frame
 from fogbank.render.glass import TARGETS, Glass
 from fogbank.render.governor import Governor
@@ -41,6 +43,7 @@ class Renderer:
             raise ValueError(f"world must be a World, not {world!r:.60}")
         self.size, self.quality, self.team = size, quality, team
         self.whole_smoke = whole_smoke
+        self.hidden_clouds: list[Cloud] = []  # this view draws neither them nor their shadows
         self._world = world
         self._timer = Timer()
         self.governor = Governor(self._timer)  # holds the quality's budget, if it has one
@@ -49,14 +52,13 @@ class Renderer:
         self._ambient = Ambient(world.stage, world.obstacles, self._lighting)
         self._drape = Drape(world)
         shared = Bindings(self._shadows.bindings, self._ambient.bindings, self._drape.bindings)
-        self._light = MediaLight(world.media, self._lighting, shared)
+        self._effects = Effects(world, self._lighting, shared)
         self._view = Record("view", struct("scene/view.wgsl", "View"))
         self._targets = {name: Texture(name, format, (1, 1), "draw") for name, format in TARGETS.items()}
         self._z = Texture("z buffer", "depth32float", (1, 1), "draw")
         self._picture = Texture("picture", "rgba16float", (1, 1), "write")
-        self._bindings = Bindings(self._light.bindings, view=self._view, **self._targets)
-        self._media = MediaView(self._bindings)
-        self._bindings.update(effect=self._media.effect, new_picture=self._picture)
+        self._bindings = self._effects.bindings
+        self._bindings.update(view=self._view, new_picture=self._picture, **self._targets)
         self._painter = Painter("render/geometry.wgsl", tuple(TARGETS.values()), Bindings(view=self._view))
         self._glass = Glass(self._bindings, self._z)
         self._bindings["panes"] = self._glass.panes
@@ -147,14 +149,13 @@ class Renderer:
             world.prepare(commands)
             poses, lamps = self._drape.update(commands, self._team, self.whole_smoke)
             self._lighting.update(world.sun, world.graded_sky(), lamps, world.stage.origin)
-            eye = camera.position - world.stage.origin
-            pixel_size = self._aim(camera, eye)
-            has_media = bool(len(world.media.boxes) or world.media.air.features["HAS_HAZE"] or debug)
-            if has_media or not isinstance(depth, np.ndarray) or self._drape.features["FOGGED"]:
+            shot = self._aim(camera, debug)
+            features = self._effects.choose(shot, [*self.hidden_clouds, *self._drape.hidden_clouds])
+            if features["HAS_MEDIA"] or not isinstance(depth, np.ndarray) or self._drape.features["FOGGED"]:
                 self._shadows.update(commands, poses, camera, size, quality.shadow_size, quality.shadow_distance)
-                self._ambient.update(commands, eye, quality.sky_occlusion, quality.bounce)
-            features = self._features(has_media)
-            rasterised = depth is None or (debug and debug not in MEDIA_VIEWS)
+                self._ambient.update(commands, shot.eye, quality.sky_occlusion, quality.bounce)
+            features |= self._features()
+            rasterised = depth is None or (debug and debug not in EFFECT_VIEWS)
             own = self._targets["scene_depth"]
             self._bindings["scene_depth"] = depth if isinstance(depth, Texture) and not rasterised else own
             if rasterised:
@@ -166,24 +167,21 @@ class Renderer:
                 self._targets["scene_depth"].write(depth)
             surfaces = depth is None and debug is None
             self._occlusion.draw(commands, size if surfaces and quality.ambient_occlusion else None)
-            # No pass may come between this and the march, which its last dispatch runs beside.
-            self._light.update(
-                commands, quality, features, (self._shadows.revision, self._ambient.revision, self._drape.revision)
-            )
-            if has_media or not gpu().software:
-                self._media.aim(size, pixel_size, quality, self._shadows.distance)
-            self._composite(commands, features, poses if surfaces else None, debug)
+            glassy = tuple(pose for pose in poses if has_glass(pose)) if surfaces else ()
+            receivers = self._shadows.caster_boxes if depth is None else None
+            self._effects.draw_clouds(commands, features, receivers, [pose.box for pose in glassy])
+            revision = (self._shadows.revision, self._ambient.revision, self._drape.revision)
+            self._effects.light_media(commands, features, revision, self._shadows.distance)
+            self._composite(commands, features, surfaces, glassy, debug)
         self._finisher.features = features
         self._finisher.bloom = quality.bloom if surfaces else 0.0
         return Frame(self._finisher, size, surfaces and quality.antialias, tone_map=debug in TONE_MAPPED)
 
-    def _features(self, has_media: bool) -> Features:
+    def _features(self) -> Features:
         shafts = self._quality.shafts
         return {
-            **self._world.media.features(),
             **self._shadows.filters,
             **self._drape.features,
-            "HAS_MEDIA": has_media,
             "HAS_SUN": self._lighting.sun is not None,
             # A GPU skips an empty loop at no cost, so there a muzzle flash never has to wait for a compiler.
             "HAS_LAMPS": bool(self._lighting.lamps) or not gpu().software,
@@ -193,50 +191,52 @@ class Renderer:
         }
 
     def _composite(
-        self, commands: Commands, features: Features, poses: tuple[Pose, ...] | None, debug: str | None
+        self, commands: Commands, features: Features, surfaces: bool, glassy: tuple[Pose, ...], debug: str | None
     ) -> None:
-        """Draw the media and, if there are `poses`, the surfaces behind and among them."""
-        size, has_media, surfaces = self._size, features["HAS_MEDIA"], poses is not None
-        media_alone = debug in MEDIA_VIEWS or (has_media and not (surfaces or debug or features["FOGGED"]))
-        self._bindings["picture"] = self._media.effect if media_alone else self._picture
-        if not media_alone:
+        """Draw the effects and, if asked, the `surfaces` behind and among them."""
+        size, effects = self._size, self._effects
+        alone = debug in EFFECT_VIEWS or (features["HAS_MEDIA"] and not (surfaces or debug or features["FOGGED"]))
+        if not alone:
             self._picture.resize(size)
-        if debug and not media_alone:
+            self._bindings["picture"] = self._picture
+        if debug and not alone:
             draw_shadow_view(commands, debug, self._bindings, size, self._shadows.map_count, features)
             return
-
-        def draw_media(glass: Texture | None = None) -> None:
-            if has_media:
-                self._media.draw(commands, features, debug, glass)
 
         def composite(features: Features) -> Kernel:
             return kernel(
                 "render/surfaces.wgsl", "composite", WITH_SURFACES=surfaces, WITH_PANES=bool(glassy), **features
             )
 
-        if glassy := tuple(pose for pose in poses or () if has_glass(pose)):
-            self._glass.draw(commands, glassy, self._quality.glass_layers, features, draw_media)
-        draw_media()
-        if not media_alone:
+        if glassy:
+            self._glass.draw(
+                commands, glassy, self._quality.glass_layers, features, functools.partial(effects.draw, commands)
+            )
+        drawn = effects.draw(commands)
+        if alone:
+            self._bindings["picture"] = drawn
+        else:
             commands.run("surfaces", composite(features), self._bindings, size)
         key = (surfaces, self._quality.ray_spacing(size[1]), *features.values())
         if not (gpu().software or debug) and key not in self._compiled:
             self._compiled.add(key)
             for coming in with_smoke(features | {"HAS_MEDIA": True}):
-                self._light.compile(coming)
-                self._media.passes(coming)
+                effects.compile(coming)
                 composite(coming)
 
-    def _aim(self, camera: Camera, eye: np.ndarray) -> np.ndarray:
-        """Upload the view. Returns the height of a pixel at no depth, and what each metre of depth adds."""
+    def _aim(self, camera: Camera, debug: str | None) -> Shot:
+        """Upload the view."""
+        origin = self._world.stage.origin
+        eye, clip_from_world = camera.position - origin, camera.clip_from_world(self._size, origin)
         matrices = camera.ray_matrices(self._size)
         matrices[0, 2] += eye
         view = self._view.values
         view["start_from_pixel"][:, :3], view["run_from_pixel"][:, :3] = matrices
         self._view.set(
-            clip_from_world=camera.clip_from_world(self._size, self._world.stage.origin).T,
+            clip_from_world=clip_from_world.T,
             size=self._size,
             depth_range=(0 if camera.height is None else camera.near, camera.far),
             exposure=camera.exposure,
         )
-        return np.linalg.norm(matrices[:, 1], axis=1)
+        pixel_size = np.linalg.norm(matrices[:, 1], axis=1)
+        return Shot(camera, self._size, self._quality, debug, eye, clip_from_world, pixel_size)

@@ -47,12 +47,15 @@ fn sun_from_world(p: vec3f) -> vec3f {
     return vec3f(dot(p, lighting.sun_right), dot(p, lighting.sun_up), -dot(p, lighting.to_sun));
 }
 
-fn sky_radiance(direction: vec3f) -> vec3f {
+fn sky_gradient(direction: vec3f) -> vec3f {
     let above = mix(lighting.zenith, lighting.horizon, exp(-4.5 * max(direction.y, 0.0)));
-    let below = mix(above, lighting.ground, 1.0 - exp(9.0 * min(direction.y, 0.0)));
+    return mix(above, lighting.ground, 1.0 - exp(9.0 * min(direction.y, 0.0)));
+}
+
+fn sky_radiance(direction: vec3f) -> vec3f {
     let off_sun = 1.0 - dot(direction, lighting.to_sun);
     let halo = 0.035 * exp(-5.0 * off_sun) + 0.16 * exp(-60.0 * off_sun) + 4.0 * (1.0 - smoothstep(4e-5, 2.5e-4, off_sun));
-    return below + lighting.glow * halo * lighting.sunlight;
+    return sky_gradient(direction) + lighting.glow * halo * lighting.sunlight;
 }
 
 // The mean radiance that arrives on a surface whose normal has this upward part.

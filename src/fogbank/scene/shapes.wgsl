@@ -1,11 +1,20 @@
 // Runs the steps of Shape.program, so that editing a shape compiles nothing.
 #include "scene/boxes.wgsl"
 
+// A primitive and how it joins the shape so far, or else a join of the last two shapes.
 struct ShapeStep {
     own_from_shape: mat3x4f, // rows
     size: vec3f,
-    amount: f32, // a primitive's scale, or a join's smoothing
-    code: u32,   // ellipsoid, capsule, box; union, intersect, subtract
+    scale: f32,
+    primitive: u32, // ellipsoid, capsule, box, none
+    join: u32,      // union, intersect, subtract, none
+    smoothing: f32,
+}
+
+// The distances to the shapes that wait to be joined. It shifts, since the software driver indexes arrays slowly.
+struct ShapeStack {
+    top: vec4f,
+    rest: vec4f,
 }
 
 @bind var<storage> shape_steps: array<ShapeStep>;
@@ -28,20 +37,34 @@ fn primitive_distance(code: u32, size: vec3f, p: vec3f) -> f32 {
     return length(max(outside, vec3f(0.0))) + min(largest(outside), 0.0);
 }
 
-fn shape_distance(p: vec3f, step_count: u32) -> f32 {
-    var stack: array<f32, 8>;
-    var held = 0u;
-    for (var i = 0u; i < step_count; i++) {
-        let it = shape_steps[i];
-        if it.code < 3u {
-            stack[held] = it.amount * primitive_distance(it.code, it.size, vec4f(p, 1.0) * it.own_from_shape);
-            held++;
-        } else {
-            held--;
-            let outer = select(-1.0, 1.0, it.code == 3u);
-            let inner = select(1.0, -1.0, it.code == 4u);
-            stack[held - 1u] = outer * smooth_min(outer * stack[held - 1u], inner * stack[held], it.amount);
-        }
+fn step_distance(it: ShapeStep, p: vec3f) -> f32 {
+    return it.scale * primitive_distance(it.primitive, it.size, vec4f(p, 1.0) * it.own_from_shape);
+}
+
+// The signs of the shape so far and of the one that joins it, which make every join a minimum.
+fn join_signs(it: ShapeStep) -> vec2f {
+    return vec2f(select(-1.0, 1.0, it.join == 0u), select(1.0, -1.0, it.join == 1u));
+}
+
+fn after_step(before: ShapeStack, it: ShapeStep, p: vec3f) -> ShapeStack {
+    var stack = before;
+    var other = step_distance(it, p);
+    if it.primitive == 3u {
+        other = stack.top.x;
+        stack = ShapeStack(vec4f(stack.top.yzw, stack.rest.x), stack.rest.yzww);
     }
-    return stack[0];
+    let signs = join_signs(it);
+    if it.join == 3u {
+        return ShapeStack(vec4f(other, stack.top.xyz), vec4f(stack.top.w, stack.rest.xyz));
+    }
+    stack.top.x = signs.x * smooth_min(signs.x * stack.top.x, signs.y * other, it.smoothing);
+    return stack;
+}
+
+fn shape_distance(p: vec3f, step_count: u32) -> f32 {
+    var stack = ShapeStack();
+    for (var i = 0u; i < step_count; i++) {
+        stack = after_step(stack, shape_steps[i], p);
+    }
+    return stack.top.x;
 }

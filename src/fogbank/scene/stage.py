@@ -44,6 +44,10 @@ class Stage:
     def __contains__(self, mesh: Mesh) -> bool:
         return mesh in self._meshes
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._fixed or self._meshes)
+
     def add(self, mesh: Mesh) -> None:
         if len(self._meshes) == MAX_MESHES:
             raise ValueError(f"a world holds at most {MAX_MESHES:,} meshes")

@@ -20,9 +20,12 @@ struct ViewRay {
     run: vec3f,
 }
 
+fn ray_through(point: vec2f) -> ViewRay {
+    return ViewRay((view.start_from_pixel * vec3f(point, 1.0)).xyz, (view.run_from_pixel * vec3f(point, 1.0)).xyz);
+}
+
 fn view_ray(pixel: vec2i) -> ViewRay {
-    let centre = vec3f(vec2f(pixel) + 0.5, 1.0);
-    return ViewRay((view.start_from_pixel * centre).xyz, (view.run_from_pixel * centre).xyz);
+    return ray_through(vec2f(pixel) + 0.5);
 }
 
 fn on_screen(pixel: vec2i) -> vec2i {
@@ -37,4 +40,8 @@ fn depth_at(pixel: vec2i) -> f32 {
 fn position_at(pixel: vec2i, depth: f32) -> vec3f {
     let ray = view_ray(pixel);
     return ray.start + depth * ray.run;
+}
+
+fn is_orthographic() -> bool {
+    return all(view.run_from_pixel[0] == vec4f(0.0));
 }

@@ -38,6 +38,12 @@ class Shadows:
         self.filters = dict.fromkeys(_CONSTANTS.values(), False)  # more, for the `_on_surface` functions
         self.map_count = 0  # for `shadow_map_view`: the sun's maps, then one picture for each lamp that has any
 
+    @property
+    def caster_boxes(self) -> np.ndarray:
+        """(N, 2, 3): one box round all that the last update was given, or none."""
+        bounds = self._motion.bounds
+        return bounds[None][: int(np.isfinite(bounds).all())]
+
     def update(
         self,
         commands: Commands,

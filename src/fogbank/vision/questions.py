@@ -51,9 +51,9 @@ class FogQuestions(FogMap):
         if (world := self.world) is None or not self._settings.occlusion:
             return None
         world.prepare(commands)
-        if not len(world.media.boxes) and world.haze is None:
+        if not len(world.media.boxes) and world.haze is None and world.media.clouds is None:
             return None
-        return Veil(world, self.grid, self._settings, max(layer.relief for layer in self.occluders))
+        return Veil(world, self.grid, self._settings, self.occluders)
 
     def _span(self, team: int, layer: int | None) -> tuple[int, int]:
         team = checks.whole_number("team", team, 0, self.teams - 1)

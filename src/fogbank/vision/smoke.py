@@ -1,6 +1,7 @@
 """A world's media as an occluder."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from fogbank.media.haze import Haze
     from fogbank.media.media import Media
     from fogbank.scene.stage import Stage
+    from fogbank.vision.layer import Layer
 
 _DENSEST_DRIFT = 4.0  # more than the most that a haze's noise adds, in parts of its extinction
 
@@ -31,14 +33,14 @@ class Smoky(Protocol):
 
 
 class Veil:
-    """The media of a prepared world. `relief` is the most that the ground rises anywhere, in metres."""
+    """The media and clouds of a prepared world."""
 
-    def __init__(self, world: Smoky, grid: Grid, settings: FogSettings, relief: float) -> None:
+    def __init__(self, world: Smoky, grid: Grid, settings: FogSettings, layers: Sequence["Layer"]) -> None:
         self.media, self._grid = world.media, grid
         self.corner = np.array([grid.origin[0], settings.ground, grid.origin[1]]) - world.stage.origin
         self.opaque = -math.log(settings.smoke_threshold)
-        ticks = (self.media.boxes - self.corner)[:, :, ::2].reshape(-1, 4) * (TICKS / grid.cell)
-        self._boxes = np.add(ticks, (-2, -2, 2, 2)).clip(-MAX_TICKS, MAX_TICKS).astype(np.int32)
+        relief = max(layer.relief for layer in layers)
+        self._summit = self.corner[1] + max(layer.datum + layer.relief for layer in layers)
         self._clear_range = math.inf  # ticks over which haze alone cannot block
         if (haze := world.haze) and haze.extinction:
             metres = self.opaque / (haze.extinction * (1 + _DENSEST_DRIFT * haze.noise))
@@ -46,4 +48,10 @@ class Veil:
 
     def near(self, units: Units) -> np.ndarray:
         """Which units may have their sight cut short by media."""
-        return self._grid.touching(units.boxes(), self._boxes) | (units.core[:, 2] >= self._clear_range)
+        boxes = self.media.boxes
+        if self.media.clouds and len(units):
+            clouds = self.media.clouds.boxes()
+            boxes = np.concatenate([boxes, clouds[clouds[:, 0, 1] <= self._summit + units.tallest()]])
+        ticks = (boxes - self.corner)[:, :, ::2].reshape(-1, 4) * (TICKS / self._grid.cell)
+        ticks = np.add(ticks, (-2, -2, 2, 2)).clip(-MAX_TICKS, MAX_TICKS).astype(np.int32)
+        return self._grid.touching(units.boxes(), ticks) | (units.core[:, 2] >= self._clear_range)

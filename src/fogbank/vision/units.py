@@ -52,6 +52,10 @@ class Units:
         x, y, radius, _ = self.core.T
         return np.array([x - radius, y - radius, x + radius, y + radius]).T
 
+    def tallest(self) -> float:
+        """The greatest eye height."""
+        return float(self.traits[:, 6].view(np.float32).max())
+
     def kinds(self) -> dict[str, bool]:
         """The code that these units need of a shader."""
         used = int(np.bitwise_or.reduce(self.varied[:, 3]))

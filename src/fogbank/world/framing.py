@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.rows import Stance
+from fogbank.clouds.skyful import Skyful
 from fogbank.media.volume import Volume
 from fogbank.scene.camera import Camera
 from fogbank.scene.level import Level
@@ -26,7 +29,11 @@ _CLEARANCE = 0.4  # metres between the eye and a wall behind it
 def framed(camera: Camera, effects: Iterable[Settings], level: Level | None, size: tuple[int, int]) -> Camera:
     """`camera`, moved to where it sees all the effects past the level's walls or, with no effects, all the level."""
     effects = list(effects)
-    subjects = [effect for effect in effects if not isinstance(effect, Mesh | PointLight)] or ([] if level else effects)
+    subjects = [effect for effect in effects if not isinstance(effect, Mesh | PointLight | Skyful)]
+    if not (subjects or level) and (sky := next((it for it in effects if isinstance(it, Skyful)), None)):
+        eye = np.subtract(sky.position, (0, 0.8 * sky.size, 0))  # on the ground under it
+        return camera.replace(position=eye, target=eye + np.multiply((0, 0.4, -1), sky.size), far=max(camera.far, sky.width))
+    subjects = subjects or ([] if level else effects)
     boxes = [_box(subject) for subject in subjects] or [level.bounds if level else np.outer((-1, 1), (1, 1, 1))]
     box = bounds_of(np.concatenate(boxes))
     target, points = box.mean(axis=0), corners(box)
@@ -65,7 +72,10 @@ def _box(effect: Settings) -> np.ndarray:
     if isinstance(effect, Mesh):
         return poses_of([effect], np.zeros(3))[0].box
     box = np.outer((-1.0, 1.0), (1, 1, 1))
-    if isinstance(effect, Smoke):  # half an ellipsoid on the ground
+    if isinstance(effect, Cloud):
+        stance = Stance.of(effect)
+        box = stance.offset + box * (np.abs(stance.turn) @ stance.half * stance.radius)
+    elif isinstance(effect, Smoke):  # half an ellipsoid on the ground
         radius = (1.5 * effect.volume / (math.pi * effect.height_ratio)) ** (1 / 3)
         box = radius * np.array([[-1, -0.3, -1], [1, effect.height_ratio, 1]])
     elif isinstance(effect, Volume) and effect.shape:

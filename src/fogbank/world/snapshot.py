@@ -15,6 +15,7 @@ from typing import Any, get_args
 import numpy as np
 
 from fogbank import checks
+from fogbank.clouds.saving import SavedClouds
 from fogbank.formats.model import Material, Part, Wrap
 from fogbank.media.haze import Haze
 from fogbank.media.noise import Drift
@@ -35,7 +36,7 @@ from fogbank.smoke.smokes import MAX_SMOKES
 from fogbank.vision.fog import FogOfWar
 from fogbank.world.weather import Weather
 
-VERSION = 1
+VERSION = 2  # version 1 had no clouds, and is otherwise the same
 _MAGIC = b"FOGBANK\0"
 _LARGEST = 2**31  # bytes, unpacked
 _DTYPES = ("<f8", "<f4", "<i4", "<u4", "|u1")
@@ -57,6 +58,7 @@ class State:
     meshes: list[Mesh]
     lamps: dict[PointLight, float]
     fog_of_war: FogOfWar | None
+    clouds: SavedClouds
 
 
 def pack(state: State, level: Level | None) -> bytes:
@@ -87,6 +89,7 @@ def pack(state: State, level: Level | None) -> bytes:
         "level": level and level.fingerprint,
         "volumes": list(state.volumes.items()),
         "lamps": list(state.lamps.items()),
+        "clouds": state.clouds.document(),
         "geometries": [geometry.parts for geometry in geometries],
     }
     text = json.dumps(document, default=plain).encode()
@@ -98,8 +101,8 @@ def pack(state: State, level: Level | None) -> bytes:
 def unpack(data: bytes, level: Level | None) -> State:
     if not isinstance(data, bytes | bytearray | memoryview) or len(data) < 12 or bytes(data[:8]) != _MAGIC:
         raise ValueError("data must be the bytes of a fogbank snapshot")
-    if (version := struct.unpack_from("<I", data, 8)[0]) != VERSION:
-        raise ValueError(f"data is a snapshot of version {version}, and this fogbank reads version {VERSION}")
+    if (version := struct.unpack_from("<I", data, 8)[0]) not in range(1, VERSION + 1):
+        raise ValueError(f"data is a snapshot of version {version}, and this fogbank reads up to version {VERSION}")
     try:
         document = _read_document(data[12:])
         same_level = document["level"] == (level and level.fingerprint)
@@ -207,6 +210,7 @@ def _read_state(document: dict[str, Any]) -> State:
         holes=_at_most(MAX_HOLES, _array(document["holes"], (None, 8))),
         blasts=blasts,
         fog_of_war=None if fog is None else FogOfWar.from_bytes(fog.tobytes()),
+        clouds=SavedClouds.read(document.get("clouds")),
         lamps={
             (SpotLight if "direction" in it else PointLight)(**it): checks.number("a lamp's birth", lit, 0, time)
             for it, lit in _at_most(MAX_LAMPS, document["lamps"])

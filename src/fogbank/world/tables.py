@@ -9,6 +9,8 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 from pydantic.fields import FieldInfo
 
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.skyful import Skyful
 from fogbank.formats.errors import FileError
 from fogbank.formats.limits import Allowance
 from fogbank.media.volume import MAX_VOXELS, Volume
@@ -23,6 +25,8 @@ from fogbank.world.tracks import members
 KINDS: dict[str, type[Settings]] = {
     "smoke": Smoke,
     "volume": Volume,
+    "cloud": Cloud,
+    "skyful": Skyful,
     "mesh": Mesh,
     "point_light": PointLight,
     "spot_light": SpotLight,

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from fogbank import checks
+from fogbank.clouds.look import CloudLook
 from fogbank.settings import Settings
 from fogbank.world.events import ACTIONS, Action, Add, Event, Remove
 from fogbank.world.mistakes import Mistake, as_table, one_of, under
@@ -93,6 +94,8 @@ def _find(path: Route, weather: Settings, named: dict[str, Any]) -> tuple[Settin
                 owner, route = found, path[depth + 1 :]
         elif members(found):
             holder, found = found, members(found)[one_of(name, members(found), "key")]
+            if isinstance(holder, CloudLook):  # assigned in place, since thousands of clouds may share it
+                owner, route = holder, path[depth:]
         else:
             raise ValueError(f"{'.'.join(path[:depth])} has no settings of its own in this scene; give it whole values")
     if not route or isinstance(found, dict) or not isinstance(holder, Settings):

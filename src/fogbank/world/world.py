@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.clouds import Clouds
+from fogbank.clouds.skyful import Skyful
 from fogbank.gpu import Commands, gpu
 from fogbank.media.haze import Haze
 from fogbank.media.media import Media
@@ -21,21 +24,24 @@ from fogbank.scene.stage import Stage
 from fogbank.settings import Vector
 from fogbank.smoke.smoke import Smoke
 from fogbank.smoke.smokes import Smokes
+from fogbank.turns import takes_turns
 from fogbank.vision.fog import FogOfWar
 from fogbank.world import snapshot
 from fogbank.world.queries import Queries
 from fogbank.world.weather import Weather
 
-Thing = TypeVar("Thing", bound=Smoke | Volume | Mesh | PointLight)
+AnyThing = Smoke | Volume | Cloud | Skyful | Mesh | PointLight
+Thing = TypeVar("Thing", bound=AnyThing)
 _CARRIED = 0.6  # the share of the wind's speed at which detail moves
 _FARTHEST = 200_000.0  # metres from the origin at which 32 bits still tell a wall's voxels apart
 
 
 def _check_thing(thing: object) -> None:
-    if not isinstance(thing, Smoke | Volume | Mesh | PointLight):
-        raise ValueError(f"thing must be a Smoke, Volume, Mesh, PointLight or SpotLight, not {thing!r:.60}")
+    if not isinstance(thing, AnyThing):
+        raise ValueError(f"thing must be a Smoke, Volume, Cloud, Skyful, Mesh, PointLight or SpotLight, not {thing!r:.60}")
 
 
+@takes_turns
 class World:
     """A level and all that is in it. It needs no renderer, so a server can step it and ask it questions."""
 
@@ -49,6 +55,7 @@ class World:
         "_skies",
         "_state",
         "_time",
+        "clouds",
         "media",
         "obstacles",
         "smokes",
@@ -74,6 +81,7 @@ class World:
         self.obstacles = Obstacles(self.stage)
         self.media = Media()
         self.smokes = Smokes(self.media, self.obstacles)
+        self.clouds = Clouds(self.media)
         self._queries = Queries(self.media, self.obstacles)
         if not gpu().software:
             self.smokes.compile()
@@ -92,9 +100,9 @@ class World:
         return self._time
 
     @property
-    def things(self) -> tuple[Smoke | Volume | Mesh | PointLight, ...]:
+    def things(self) -> tuple[AnyThing, ...]:
         """All that has been added and is still there."""
-        return (*self.smokes.grenades, *self.media.volumes.flows, *self.stage.meshes, *self._lamps)
+        return (*self.smokes.grenades, *self.media.volumes.flows, *self.clouds.things, *self.stage.meshes, *self._lamps)
 
     @property
     def sun(self) -> Sun | None:
@@ -157,10 +165,11 @@ class World:
         return {lamp: max(1 - age / (lamp.duration or np.inf), 0) ** 2 for lamp, age in ages.items()}
 
     def __contains__(self, thing: object) -> bool:
-        return any(thing is other for other in self.things)
+        holders = (self.smokes.grenades, self.media.volumes.flows, self.clouds.things, self.clouds.slots, self._lamps)
+        return isinstance(thing, AnyThing) and any(thing in holder for holder in (*holders, self.stage))
 
     def add(self, thing: Thing) -> Thing:
-        """Put a smoke, volume, mesh or lamp in the world, and return it."""
+        """Put a smoke, volume, cloud, skyful, mesh or lamp in the world, and return it."""
         _check_thing(thing)
         if thing in self:
             raise ValueError("thing is already in this world; thing.replace() makes a copy")
@@ -170,6 +179,8 @@ class World:
             self.smokes.add(thing, self.stage.origin, self._time)
         elif isinstance(thing, Volume):
             self.media.volumes.add(thing, self._time)
+        elif isinstance(thing, Cloud | Skyful):
+            self.clouds.add(thing, self._time)
         elif isinstance(thing, PointLight):
             if len(self._lamps) == MAX_LAMPS:
                 raise ValueError(f"a world holds at most {MAX_LAMPS} lamps")
@@ -181,7 +192,8 @@ class World:
 
     def _settle_origin(self, near: np.ndarray) -> None:
         """With no level to go by, the GPU's origin moves to the first thing that is added."""
-        if self.level is None and not self.things and not self.smokes.blasts:
+        held = (self.smokes.grenades, self.smokes.blasts, self.media.volumes.flows, self.clouds.things, self._lamps)
+        if self.stage.is_empty and not any(held):
             self.stage.origin = np.round(near / 1000) * 1000
 
     def _local(self, name: str, position: ArrayLike) -> np.ndarray:
@@ -190,17 +202,26 @@ class World:
             raise ValueError(f"{name} must be within {_FARTHEST / 1000:g} km of the rest of the world")
         return local
 
-    def remove(self, thing: Smoke | Volume | Mesh | PointLight) -> None:
+    def remove(self, thing: AnyThing) -> None:
         """Take a thing out. One that is already gone, such as a spent smoke, is no error."""
         _check_thing(thing)
         if isinstance(thing, Smoke):
             self.smokes.grenades.pop(thing, None)
         elif isinstance(thing, Volume):
             self.media.volumes.flows.pop(thing, None)
+        elif isinstance(thing, Cloud | Skyful):
+            self.clouds.remove(thing)
         elif isinstance(thing, PointLight):
             self._lamps.pop(thing, None)
         else:
-            self.stage.meshes = [mesh for mesh in self.stage.meshes if mesh is not thing]
+            self.stage.remove(thing)
+
+    def cloud_position(self, cloud: Cloud) -> np.ndarray:
+        """Where the wind has carried a cloud's `position` by now."""
+        if not (isinstance(cloud, Cloud) and cloud in self):
+            raise ValueError(f"cloud must be a Cloud that is in this world, not {cloud!r:.60}")
+        self.clouds.follow_settings(self.wind, self._time)
+        return self.clouds.position(cloud, self._time)
 
     def shoot(self, origin: ArrayLike, direction: ArrayLike, radius: float = 0.44) -> np.ndarray | None:
         """Fire a bullet, which opens a tunnel of `radius` metres. Returns where it met something solid, or None."""
@@ -233,6 +254,7 @@ class World:
         self._blown.set_rate(_CARRIED * np.array(self.wind), self._time)
         self.smokes.follow_settings(self._time)
         self.media.volumes.follow_settings(self._time)
+        self.clouds.follow_settings(self.wind, self._time)
         if self.haze:
             self.media.air.flow.set_rate(np.array(self.haze.flow), self._time)
 
@@ -243,6 +265,7 @@ class World:
         self.smokes.refill(self.stage.origin)
         blown = self._blown.at(self._time)
         changed, upheaval = self.smokes.update(commands, self._time, float(np.linalg.norm(self.wind)), blown)
+        self.clouds.update(commands, self.stage.origin, self._time)
         floor = self.level.bounds[0, 1] if self.level else 0.0
         if self.media.air.update(self.haze, floor, self.stage.origin, self._time, blown):
             changed = upheaval = True
@@ -294,6 +317,7 @@ class World:
             self.stage.meshes,
             self._lamps,
             self._fog_of_war,
+            self.clouds.save(),
         )
         return snapshot.pack(state, self.level)
 
@@ -307,3 +331,4 @@ class World:
         self.smokes.grenades = {grenade.smoke: grenade for grenade in state.grenades}
         self.smokes.holes.rows, self.smokes.blasts = state.holes, state.blasts
         self.media.volumes.flows, self._lamps = state.volumes, state.lamps
+        self.clouds.restore(state.clouds, self.wind, self._time)

@@ -1,0 +1,89 @@
+// Which clouds may show in a tile of 8 x 8 pixels. Each column of tiles has a bit for each cloud, and so has each row,
+// and a tile's clouds are those in both. A cloud's bit is its rank: its place in the order of nearness.
+#include "clouds/look.wgsl"
+
+const TILE = 8u;
+const MAX_LENSES = 7u; // the view, and the tiles of clouds' shadows
+
+struct Lens {
+    pixel_from_world: mat3x4f, // rows for x and y, both times w, and for w
+    tiles: vec2u,
+    radii: vec2f, // of the clouds that it takes
+    first_line: u32,
+}
+
+struct CloudJob {
+    count: u32, // of ranks
+    words: u32, // in a line
+    pixel: vec2f, // its height in metres is x + y * depth
+    media_low: vec3f, // a box round all that may lie behind a cloud but surfaces
+    step: f32,
+    media_high: vec3f,
+}
+
+struct Ranked {
+    index: u32,
+    nearest: f32, // no part of this cloud or of a later one has less depth
+}
+
+@bind var<uniform> cloud_job: CloudJob;
+@bind var<uniform> lenses: array<Lens, MAX_LENSES>;
+@bind var<storage> ranks: array<Ranked>;
+@bind var<storage, read_write> cloud_lines: array<u32>;
+
+var<workgroup> rectangles: array<vec4f, 32>;
+
+// In tiles: the low corner and the high.
+fn rectangle_of(lens: Lens, index: u32) -> vec4f {
+    let cloud = clouds[index];
+    let place = cloud_places[index];
+    let half = (cloud.brick.half + cloud_reach(cloud) + abs(place.sway) * 1.2 * (cloud.brick.half.y + cloud_reach(cloud))) * place.radius;
+    var low = vec2f(FAR);
+    var high = vec2f(-FAR);
+    for (var i = 0u; i < 8u; i++) {
+        let corner = half * (2.0 * vec3f((vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) - 1.0);
+        let seen = vec4f(place.centre + (cloud.own_from_world * corner).xyz, 1.0) * lens.pixel_from_world;
+        // A corner behind the eye stretches the rectangle without end, each way that it may.
+        let behind = seen.z < 1e-6;
+        low = min(low, select(seen.xy / seen.z, vec2f(-FAR), behind));
+        high = max(high, select(seen.xy / seen.z, vec2f(FAR), behind));
+    }
+    let margin = 1.5 + cloud_looks[cloud.look].outline;
+    let taken = cloud.radius >= lens.radii.x && cloud.radius < lens.radii.y;
+    return select(vec4f(FAR, FAR, -FAR, -FAR), vec4f(low - margin, high + margin) / f32(TILE), taken);
+}
+
+// A workgroup does one word of every line of one lens.
+@compute @workgroup_size(64, 1)
+fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let lens = lenses[group.y];
+    let count = min(cloud_job.count - 32u * group.x, 32u);
+    if thread < count {
+        rectangles[thread] = rectangle_of(lens, ranks[32u * group.x + thread].index);
+    }
+    workgroupBarrier();
+    for (var line = thread; line < lens.tiles.x + lens.tiles.y; line += 64u) {
+        let is_row = line >= lens.tiles.x;
+        let at = f32(line - select(0u, lens.tiles.x, is_row));
+        var mask = 0u;
+        for (var i = 0u; i < count; i++) {
+            let ends = select(rectangles[i].xz, rectangles[i].yw, is_row);
+            mask |= u32(ends.x < at + 1.0 && ends.y > at) << i;
+        }
+        cloud_lines[(lens.first_line + line) * cloud_job.words + group.x] = mask;
+    }
+}
+
+// The tile's first cloud from `rank` on, or NONE.
+fn next_in_tile(lens: Lens, tile: vec2u, rank: u32) -> u32 {
+    let lines = (lens.first_line + vec2u(tile.x, lens.tiles.x + tile.y)) * cloud_job.words;
+    var allowed = 0xffffffffu << (rank & 31u);
+    for (var word = rank / 32u; word < cloud_job.words; word++) {
+        let mask = cloud_lines[lines.x + word] & cloud_lines[lines.y + word] & allowed;
+        if mask != 0u {
+            return 32u * word + firstTrailingBit(mask);
+        }
+        allowed = 0xffffffffu;
+    }
+    return NONE;
+}

@@ -1,0 +1,145 @@
+"""The shapes of one world's clouds, each baked once to a brick in one atlas."""
+
+import functools
+import weakref
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fogbank.clouds.slots import Slots
+from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
+from fogbank.gpu.shaders import constant
+from fogbank.scene.shapes import Shape, moved_steps
+from fogbank.scene.transforms import affine
+
+MAX_SHAPES = 512
+_SHADER = "clouds/bricks.wgsl"
+_SLOT = np.array([96, 64, 72])  # voxels
+_PILE = 16  # slots along z, before another pile is begun
+_MARGIN = constant("clouds/field.wgsl", "BRICK_MARGIN")
+_PLAIN_VOXELS = 52**3  # for one primitive; more get more, up to a whole slot
+
+
+@dataclass(frozen=True)
+class Brick:
+    """A shape at the origin with a radius of one. Shapes that differ only in place and size are one brick."""
+
+    key: bytes
+    steps: np.ndarray = field(compare=False)
+    half: np.ndarray = field(compare=False)  # of its box
+
+    @functools.cached_property
+    def voxels(self) -> np.ndarray:
+        sides = 2 * (self.half + _MARGIN)
+        voxel = (sides.prod() / (_PLAIN_VOXELS * (1 + len(self.steps) / 40))) ** (1 / 3)
+        return np.clip(4 * np.ceil(sides / voxel / 4), 16, _SLOT).astype(int)
+
+    @functools.cached_property
+    def voxels_per_radius(self) -> np.ndarray:
+        return (self.voxels - 1) / (2 * (self.half + _MARGIN))
+
+
+@dataclass(frozen=True)
+class Sculpt:
+    """Where a shape's brick lies in the shape's own coordinates."""
+
+    brick: Brick
+    middle: np.ndarray
+    radius: float
+
+
+_sculpts: "weakref.WeakKeyDictionary[Shape, Sculpt]" = weakref.WeakKeyDictionary()
+
+
+def sculpt_of(shape: Shape) -> Sculpt:
+    if shape not in _sculpts:
+        steps, box = shape.program()
+        middle, half = box.mean(axis=0), (box[1] - box[0]) / 2
+        radius = max(float(half.max()), 1e-3)
+        steps = moved_steps(steps, affine(np.eye(3) / radius, -middle / radius), 1 / radius)
+        # With each step's scale worked into its sizes, balls of any radius come to the same numbers.
+        steps["own_from_shape"] *= steps["scale"][:, None, None]
+        steps["size"] *= steps["scale"][:, None]
+        steps["scale"] = 1
+        numbers = np.column_stack([steps[name].reshape(len(steps), -1) for name in steps.dtype.names or ()])
+        key = np.rint(numbers * 1e5).astype(np.int64).tobytes()
+        _sculpts[shape] = Sculpt(Brick(key, steps, half / radius), middle, radius)
+    return _sculpts[shape]
+
+
+@functools.cache
+def _bumps() -> Texture:
+    side = int(constant("media/noise.wgsl", "NOISE_SIDE"))
+    bumps = Texture("cloud bumps", "rgba16float", (side,) * 3, "write")
+    with Commands() as commands:
+        commands.run("noise", kernel(_SHADER, "bumps"), Bindings(baked=bumps), bumps.size)
+    return bumps
+
+
+class Bricks:
+    def __init__(self, shared: Bindings) -> None:
+        self.slots: Slots[Brick] = Slots()
+        self._unbaked: set[Brick] = set()
+        self._atlas = Texture("cloud bricks", "rgba16float", (1, 1, 1), "write")
+        self._job = Record("brick job", struct(_SHADER, "BrickJob"))
+        self._steps, self._masks = Buffer("shape"), Buffer("step masks")
+        slopes = Texture("block slopes", "rgba16float", tuple(_SLOT // 4), "write")
+        distances = Buffer("block distances", nbytes=int(_SLOT.prod()) // 16)
+        self._blurring = Bindings(
+            shared,
+            brick_job=self._job,
+            shape_steps=self._steps,
+            step_masks=self._masks,
+            block_distances=distances,
+            baked=slopes,
+        )
+        self._filling = Bindings(self._blurring, block_slopes=slopes, baked=self._atlas)
+        self.bindings = Bindings(bricks=self._atlas, bumps=_bumps())
+
+    def check_room(self, coming: list[Brick], going: list[Brick]) -> None:
+        if self.slots.count_after(coming, going) > MAX_SHAPES:
+            raise ValueError(
+                f"shape: a world's clouds may have at most {MAX_SHAPES} different shapes; "
+                "let clouds share one, and vary their rotation, scale and seed"
+            )
+
+    def take(self, brick: Brick) -> None:
+        if self.slots.take(brick):
+            self._unbaked.add(brick)
+
+    def release(self, brick: Brick) -> None:
+        if self.slots.release(brick):
+            self._unbaked.discard(brick)
+
+    def _corner(self, brick: Brick) -> np.ndarray:
+        pile, level = divmod(self.slots[brick], _PILE)
+        return _SLOT * (pile // _PILE, pile % _PILE, level)
+
+    def describe(self, brick: Brick) -> tuple[np.ndarray, ...]:
+        """The shader's `Brick`."""
+        return brick.half, brick.voxels_per_radius, self._corner(brick) + brick.voxels / 2
+
+    def bake(self) -> None:
+        """Each brick is a submission of its own, since they share one job."""
+        if not self._unbaked:
+            return
+        needed = np.max([self._corner(brick) + _SLOT for brick in self._unbaked] + [self._atlas.size], axis=0)
+        self._atlas.resize(tuple(needed.tolist()), keep=True)
+        for brick in list(self._unbaked):
+            blocks, words = brick.voxels // 4, -(-len(brick.steps) // 32)
+            count = int(blocks.prod())
+            self._job.set(
+                low=-brick.half - _MARGIN,
+                voxel=1 / brick.voxels_per_radius,
+                steps=len(brick.steps),
+                words=words,
+                blocks=blocks,
+                corner=self._corner(brick),
+            )
+            self._steps.write(brick.steps)
+            self._masks.reserve(4 * words * count)
+            with Commands() as commands:
+                commands.run("bake", kernel(_SHADER, "prune"), self._blurring, count)
+                commands.run("bake", kernel(_SHADER, "blur"), self._blurring, count)
+                commands.run("bake", kernel(_SHADER, "fill"), self._filling, 16 * count)
+            self._unbaked.remove(brick)

@@ -1,0 +1,111 @@
+// Bakes a shape to a brick of distance and blurred slope. The middle of each block of 4 x 4 x 4 voxels is done first:
+// it finds which steps can matter in that block, and the blur is taken over those middles.
+#include "gpu/threads.wgsl"
+#include "media/noise_bake.wgsl"
+#include "scene/shapes.wgsl"
+
+const BUMP_CELLS = 8.0; // as in clouds/field.wgsl
+
+struct BrickJob {
+    low: vec3f, // the first voxel's centre
+    steps: u32,
+    voxel: vec3f,
+    words: u32, // of each block's mask
+    blocks: vec3i,
+    corner: vec3i, // in the atlas
+}
+
+@bind var<uniform> brick_job: BrickJob;
+@bind var<storage, read_write> step_masks: array<u32>;
+@bind var<storage, read_write> block_distances: array<f32>;
+@bind var block_slopes: texture_3d<f32>;
+@bind var clamping: sampler;
+
+fn block_of(index: u32) -> vec3i {
+    let n = brick_job.blocks;
+    return vec3i(i32(index), i32(index) / n.x, i32(index) / (n.x * n.y)) % n;
+}
+
+fn is_block(index: u32) -> bool {
+    return i32(index) < brick_job.blocks.x * brick_job.blocks.y * brick_job.blocks.z;
+}
+
+@compute @workgroup_size(64)
+fn prune(@builtin(global_invocation_id) id: vec3u) {
+    let index = thread_index(id);
+    if !is_block(index) {
+        return;
+    }
+    let p = brick_job.low + (4.0 * vec3f(block_of(index)) + 1.5) * brick_job.voxel;
+    let leeway = 3.3 * length(brick_job.voxel); // each of two distances may change by 1.5 diagonals
+    var stack = ShapeStack();
+    for (var word = 0u; word < brick_job.words; word++) {
+        var mask = 0u;
+        for (var i = 32u * word; i < min(32u * word + 32u, brick_job.steps); i++) {
+            let it = shape_steps[i];
+            let lead = dot(join_signs(it), vec2f(-stack.top.x, step_distance(it, p)));
+            // An ellipsoid's distance is not exact, so it may change faster.
+            mask |= u32(lead < it.smoothing + leeway || it.join == 3u || it.primitive % 3u == 0u) << (i & 31u);
+            stack = after_step(stack, it, p);
+        }
+        step_masks[index * brick_job.words + word] = mask;
+    }
+    block_distances[index] = stack.top.x;
+}
+
+@compute @workgroup_size(64)
+fn blur(@builtin(global_invocation_id) id: vec3u) {
+    if !is_block(thread_index(id)) {
+        return;
+    }
+    let n = brick_job.blocks;
+    let home = block_of(thread_index(id));
+    var slope = vec3f(0.0);
+    for (var k = 0; k < 27; k++) {
+        let offset = vec3i(k % 3, k / 3 % 3, k / 9) - 1;
+        let block = clamp(home + offset, vec3i(0), n - 1);
+        let weights = 1.0 - 0.4 * vec3f(abs(offset));
+        slope += vec3f(offset) * weights.yzx * weights.zxy * block_distances[block.x + n.x * (block.y + n.y * block.z)];
+    }
+    let run = 4.0 * brick_job.voxel * vec3f(min(home + 1, n - 1) - max(home - 1, vec3i(0)));
+    textureStore(baked, home, vec4f(slope / (2.2 * 2.2 * run), 0.0));
+}
+
+fn store_voxel(voxel: vec3i, stack: ShapeStack) {
+    let block = clamp((vec3f(voxel) + 0.5) / 4.0, vec3f(0.5), vec3f(brick_job.blocks) - 0.5);
+    let slope = textureSampleLevel(block_slopes, clamping, block / vec3f(textureDimensions(block_slopes)), 0.0).xyz;
+    textureStore(baked, brick_job.corner + voxel, vec4f(clamp(stack.top.x, -1e3, 1e3), slope));
+}
+
+// A thread does four voxels in a row, which share the reading of each step.
+@compute @workgroup_size(64)
+fn fill(@builtin(global_invocation_id) id: vec3u) {
+    let index = thread_index(id) / 16u;
+    if !is_block(index) {
+        return;
+    }
+    let voxel = 4 * block_of(index) + vec3i(0, i32(id.x & 3u), i32((id.x >> 2u) & 3u));
+    let p = brick_job.low + vec3f(voxel) * brick_job.voxel;
+    let along = vec3f(brick_job.voxel.x, 0.0, 0.0);
+    var stacks = array<ShapeStack, 4>();
+    for (var word = 0u; word < brick_job.words; word++) {
+        for (var left = step_masks[index * brick_job.words + word]; left != 0u; left &= left - 1u) {
+            let it = shape_steps[32u * word + firstTrailingBit(left)];
+            stacks[0] = after_step(stacks[0], it, p);
+            stacks[1] = after_step(stacks[1], it, p + along);
+            stacks[2] = after_step(stacks[2], it, p + 2.0 * along);
+            stacks[3] = after_step(stacks[3], it, p + 3.0 * along);
+        }
+    }
+    store_voxel(voxel, stacks[0]);
+    store_voxel(voxel + vec3i(1, 0, 0), stacks[1]);
+    store_voxel(voxel + vec3i(2, 0, 0), stacks[2]);
+    store_voxel(voxel + vec3i(3, 0, 0), stacks[3]);
+}
+
+// One octave of bumps: their height, and the distance in cells to the middle of the nearest.
+@compute @workgroup_size(8, 8, 1)
+fn bumps(@builtin(global_invocation_id) id: vec3u) {
+    let height = billows(tile_position(id), i32(BUMP_CELLS));
+    textureStore(baked, vec3i(id), vec4f(height, sqrt(MEAN_SQUARED_DISTANCE - height + 0.01), 0.0, 0.0));
+}

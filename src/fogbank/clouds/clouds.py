@@ -1,0 +1,208 @@
+"""The clouds of one world, and their tables on the GPU."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fogbank.clouds.bricks import Brick, Bricks
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.courses import Courses
+from fogbank.clouds.edits import Inbox
+from fogbank.clouds.look import CloudLook
+from fogbank.clouds.looks import Looks
+from fogbank.clouds.rows import SHADER, Stance, bricks_of, cloud_row
+from fogbank.clouds.saving import SavedClouds
+from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
+from fogbank.clouds.slots import Slots, holding
+from fogbank.gpu import Bindings, Buffer, Commands, Record, gpu, kernel, struct
+from fogbank.media.features import Features
+from fogbank.media.media import Media
+from fogbank.settings import Vector
+
+_QUICK = {"position", "dissolve"}  # what games assign on every frame
+
+
+@dataclass(frozen=True)
+class _Held:
+    """What a cloud has taken, which it must release whatever it is assigned meanwhile."""
+
+    bricks: tuple[Brick, ...]
+    look: CloudLook
+
+
+class Clouds:
+    def __init__(self, media: Media) -> None:
+        self.things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}  # as added, and the clouds that each brought
+        self.slots: Slots[Cloud] = Slots()
+        self.units: set[Cloud] = set()
+        self.features: Features = {}
+        self.revision = 0  # changes whenever the tables do
+        # After `update`: the slots of the clouds that are left, and every slot's centre, extent and full radius.
+        self.left = np.zeros(0, np.intp)
+        self.centres = self.extents = np.zeros((0, 3))
+        self.radii = np.zeros(0)
+        self.melting = 0
+        self._media, self._inbox, self._courses = media, Inbox(), Courses()
+        self._held: dict[Cloud, _Held] = {}
+        self._wind: Vector = (0, 0, 0)
+        self._edited, self._placed = False, (0.0, b"")
+        self._rows, self._places = (np.zeros(0, struct(SHADER, name)) for name in ("Cloud", "CloudPlace"))
+        self._bricks, self._looks = Bricks(media.bindings), Looks()
+        self._table, self._place_table, self._fronts = (Buffer(name) for name in ("clouds", "places", "fronts"))
+        self._census = Record("cloud census", struct("clouds/queries.wgsl", "CloudCensus"))
+        media.bindings.update(self._bricks.bindings | self._looks.bindings)
+        media.bindings.update(
+            clouds=self._table, cloud_places=self._place_table, cloud_fronts=self._fronts, cloud_census=self._census
+        )
+
+    def add(self, thing: Cloud | Skyful, time: float) -> None:
+        members = thing.clouds if isinstance(thing, Skyful) else (thing,)
+        if any(cloud in self.slots for cloud in members):
+            raise ValueError("thing has a cloud that is already in this world; thing.replace() makes a copy")
+        self._check_room(members, ())
+        self.things[thing] = members
+        self._inbox.followed.add(thing)
+        self._enter(members, time)
+
+    def remove(self, thing: Cloud | Skyful) -> None:
+        """One of a skyful's clouds can be removed alone."""
+        if thing in self.things:
+            self._leave(self.things.pop(thing))
+            self._inbox.forget(thing)
+        elif isinstance(thing, Cloud) and thing in self.slots:
+            owner = next(owner for owner, members in self.things.items() if thing in members)
+            self.things[owner] = tuple(cloud for cloud in self.things[owner] if cloud is not thing)
+            self._leave([thing])
+
+    def save(self) -> SavedClouds:
+        slots = [self.slots[cloud] for members in self.things.values() for cloud in members]
+        return SavedClouds(dict(self.things), self._courses.states(slots))
+
+    def restore(self, saved: SavedClouds, wind: Vector, time: float) -> None:
+        for thing in list(self.things):
+            self.remove(thing)
+        self.things, self._wind = saved.things, wind
+        self._inbox.followed.update(self.things)
+        self._enter([cloud for members in self.things.values() for cloud in members], time, saved.courses)
+
+    def position(self, cloud: Cloud, time: float) -> np.ndarray:
+        return self._courses.position(self.slots[cloud], time)
+
+    def _check_room(self, coming: Sequence[Cloud], going: Sequence[Cloud]) -> None:
+        if len(self.slots) + len(coming) - len(going) > MAX_CLOUDS:
+            raise ValueError(f"a world holds at most {MAX_CLOUDS:,} clouds")
+        self._bricks.check_room(
+            [brick for cloud in coming for brick in bricks_of(cloud)],
+            [brick for cloud in going for brick in self._held[cloud].bricks],
+        )
+
+    def _enter(self, members: Sequence[Cloud], time: float, states: Iterable[np.ndarray] = ()) -> None:
+        given = iter(states)
+        for cloud in members:
+            self.slots.take(cloud)
+            self._inbox.followed.add(cloud)
+            self._rows, self._places = (holding(table, self.slots[cloud]) for table in (self._rows, self._places))
+            self._courses.begin(self.slots[cloud], next(given, 0.0))
+            self._describe(cloud)
+        self._courses.steer([self.slots[cloud] for cloud in members], self._wind, time)
+
+    def _leave(self, members: Sequence[Cloud]) -> None:
+        for cloud in members:
+            self._rows["radius"][self.slots[cloud]] = 0
+            self._release(self._held.pop(cloud))
+            self._inbox.forget(cloud)
+            self.units.discard(cloud)
+            self.slots.release(cloud)
+        self._edited = True
+
+    def _release(self, held: _Held) -> None:
+        self._looks.release(held.look)
+        for brick in held.bricks:
+            self._bricks.release(brick)
+
+    def _describe(self, cloud: Cloud) -> None:
+        slot, stance, before = self.slots[cloud], Stance.of(cloud), self._held.get(cloud)
+        self._held[cloud] = held = _Held(bricks_of(cloud), cloud.look)
+        self._looks.take(held.look)
+        for brick in held.bricks:
+            self._bricks.take(brick)
+        if before:
+            self._release(before)
+        self._rows[slot] = cloud_row(cloud, stance, self._bricks, self._looks.slots[cloud.look])
+        self._courses.describe(slot, cloud, stance)
+        (self.units.add if cloud.unit else self.units.discard)(cloud)
+        self._edited = True
+
+    def follow_settings(self, wind: Vector, time: float) -> None:
+        """Take in what was assigned since the last call. An edit that there is no room for stays waiting."""
+        edits, steered = self._inbox.edits, []
+        try:
+            for thing, names in list(edits.items()):
+                if isinstance(thing, Skyful) and names != {"look"}:
+                    self._check_room(thing.clouds, self.things[thing])
+                    self._leave(self.things[thing])
+                    self.things[thing] = thing.clouds
+                    self._enter(thing.clouds, time)
+                elif isinstance(thing, Cloud) and thing in edits:
+                    if not names <= _QUICK:
+                        self._check_room([thing], [thing])
+                        self._describe(thing)
+                        steered.append(thing)
+                    if "position" in names:
+                        self._courses.put(self.slots[thing], thing, time)
+                    self._rows["melt"]["amount"][self.slots[thing]], self._edited = thing.dissolve, True
+                edits.pop(thing, None)
+        finally:
+            if wind != self._wind:
+                self._wind, steered = wind, list(self.slots)
+            if steered:
+                self._courses.steer([self.slots[it] for it in steered if it in self.slots], wind, time)
+
+    def update(self, commands: Commands, origin: np.ndarray, time: float) -> None:
+        """Bring the GPU to `time`."""
+        self._looks.upload()
+        if not self._edited and (not len(self.left) or self._placed == (time, origin.tobytes())):
+            return
+        if self._edited:
+            self._upload_rows()
+        self._edited, self._placed = False, (time, origin.tobytes())
+        self.revision += 1
+        if len(left := self.left):
+            places = self._places[: left[-1] + 1]
+            self.centres, self.extents = self._courses.place(places, origin, time)
+            places["by_height"][: len(left)] = left[np.argsort((self.centres[:, 1] - self.extents[:, 1])[left])]
+            self._place_table.write(places)
+        if self.melting:
+            program = kernel("clouds/fronts.wgsl", "of_world", **self.features)
+            commands.run("cloud fronts", program, self._media.bindings, self.melting * program.group_size[0])
+
+    def boxes(self) -> np.ndarray:
+        """(N, 2, 3), round the clouds that are left."""
+        centres, extents = self.centres[self.left], self.extents[self.left]
+        return np.stack([centres - extents, centres + extents], axis=1)
+
+    def _upload_rows(self) -> None:
+        rows = self._rows
+        amounts = rows["melt"]["amount"]
+        self.radii = rows["radius"].copy()
+        self.left = left = np.flatnonzero((self.radii > 0) & (amounts < 1))
+        melting = left[amounts[left] > 0]
+        self.melting, self._places["melting"][: len(melting)] = len(melting), melting
+        # A GPU skips a branch that no cloud takes, so there a dissolve never has to wait for a compiler.
+        eager = not gpu().software
+        self.features = {
+            "DISSOLVING": eager or len(melting) > 0,
+            "CUTTING": eager or bool(rows["melt"]["cutter_radius"][melting].any()),
+            "MANY_OCTAVES": eager or bool((rows["octaves"][left] > 1).any()),
+        }
+        self._media.clouds = self if len(left) else None
+        if len(left):
+            self._bricks.bake()
+            self._table.write(rows[: left[-1] + 1])
+            self._fronts.reserve(4 * len(rows))
+            self._census.set(left=len(left))
+
+    @property
+    def query_features(self) -> Features:
+        return {"CLOUDS": "clouds/queries.wgsl", **self.features}

@@ -1,0 +1,114 @@
+// What one cloud does to one ray. Its cover follows from how close the ray comes, which anti-aliases its edges.
+#include "clouds/field.wgsl"
+
+const CLOUD_OPAQUE = 7.0;     // optical depth
+const CLOUD_STEPS = 96.0;     // in one cloud. Steps lengthen as a ray nears this many, so it always finishes
+const MOST_CLOUD_WORK = 12000.0; // lookups along one ray, after which it counts as stopped
+
+var<private> cloud_work: f32;
+
+// In radii.
+struct Pen {
+    pixel: f32,   // the width of the anti-aliased edge
+    outline: f32,
+    step: f32,    // the shortest
+}
+
+// The ray may graze one lobe before it meets another, so there are two layers, the nearer first.
+struct Crossing {
+    s: vec2f,
+    alpha: vec2f, // of each alone
+    ink: vec2f,   // the share of that which is outline
+}
+
+fn edge_width(cloud: Cloud, pen: Pen) -> f32 {
+    return max(length(vec2f(pen.pixel, cloud.softness)), 1e-5);
+}
+
+// A pixel's edge is a straight ramp, and a soft one eases.
+fn edge_cover(cloud: Cloud, pen: Pen, distances: vec2f) -> vec2f {
+    let width = edge_width(cloud, pen);
+    let ramp = saturate(0.5 - distances / width);
+    return mix(ramp, ramp * ramp * (3.0 - 2.0 * ramp), cloud.softness / width);
+}
+
+// `closest` is how near the ray came at each `s`, and `inside` how far it ran within the edge.
+fn crossing_of(cloud: Cloud, pen: Pen, s: vec2f, closest: vec2f, inside: f32) -> Crossing {
+    let cover = edge_cover(cloud, pen, closest - pen.outline);
+    let optical_depth = cloud.density * inside;
+    var alpha = cover * select(1.0 - exp(-optical_depth), 1.0, optical_depth > CLOUD_OPAQUE);
+    alpha *= saturate(1.0 + (alpha - cloud.cutoff) * edge_width(cloud, pen) / max(pen.pixel, 1e-6));
+    let ink = 1.0 - edge_cover(cloud, pen, closest) / max(cover, vec2f(1e-6));
+    return Crossing(s, vec2f(alpha.x, saturate((alpha.y - alpha.x) / max(1.0 - alpha.x, 1e-6)) * step(alpha.x, 0.9999)), ink);
+}
+
+// The lowest point of the parabola through three samples (s, distance), of which the middle one is the least.
+fn dip(a: vec2f, b: vec2f, c: vec2f) -> vec2f {
+    let runs = max(vec2f(b.x - a.x, c.x - b.x), vec2f(1e-6));
+    let slopes = vec2f(b.y - a.y, c.y - b.y) / runs;
+    let bend = max((slopes.y - slopes.x) / (runs.x + runs.y), 1e-6);
+    let slope = slopes.x + bend * runs.x;
+    let shift = clamp(-0.5 * slope / bend, -runs.x, runs.y) * f32(b.x > a.x);
+    return b + vec2f(shift, 0.5 * slope * shift);
+}
+
+fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
+    let half = 0.5 * edge_width(cloud, pen);
+    let outer = half + pen.outline;
+    var before = vec2f(span.x, FAR); // samples, as (s, distance)
+    var last = before;
+    var s = span.x;
+    var entry = span.x;
+    var record = vec2f(span.x, FAR); // the closest approach so far, and the one that it beat
+    var earlier = record;
+    var inside = 0.0;
+    var steps = 0.0;
+    loop {
+        let here = vec2f(s, cloud_distance(cloud, ray, s));
+        let run = s - last.x;
+        let fall = last.y - here.y;
+        inside += run * saturate((outer - min(here.y, last.y)) / max(abs(fall), 1e-9));
+        entry = select(entry, s + run * here.y / fall, here.y < 0.0 && last.y >= 0.0);
+        let ended = s >= span.y;
+        let rising = fall < 0.0 && last.y <= before.y;
+        var low = select(here, dip(select(before, last, before.y == FAR), last, here), rising);
+        low = vec2f(select(low.x, entry, min(here.y, last.y) < 0.0), max(low.y, -half));
+        if (rising || ended || here.y < -half) && low.y < record.y {
+            earlier = record;
+            record = low;
+        }
+        // A ray that is this deep has as far again to go.
+        let ahead = clamp(-here.y, 0.0, span.y - s);
+        if ended || (record.y <= -half && cloud.density * (inside + ahead) > CLOUD_OPAQUE) {
+            inside += ahead;
+            break;
+        }
+        before = last;
+        last = here;
+        steps += 1.0;
+        let haste = exp2(max(24.0 * steps / CLOUD_STEPS - 12.0, 0.0));
+        s = min(s + max(0.8 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y)) + max(pen.step * haste, 3e-7 * abs(s)), span.y);
+    }
+    cloud_work += (steps + 1.0) * f32(cloud.octaves + 1u);
+    // Samples may straddle a graze, whose chord is then that through a small lobe.
+    inside = max(inside, min(sqrt(0.3 * clamp(outer - record.y, 0.0, pen.pixel)), span.y - span.x));
+    return crossing_of(cloud, pen, vec2f(earlier.x, record.x), vec2f(earlier.y, record.y), inside);
+}
+
+// Flat clouds are cut through their middle, square to the ray. No part of that is behind the start.
+fn card_at(ray: CloudRay, nearest: f32) -> f32 {
+    return max(-dot(ray.start, ray.way), nearest);
+}
+
+fn cross_card(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
+    let s = min(card_at(ray, span.x), span.y);
+    let distance = cloud_distance(cloud, ray, s);
+    // The chord is that through a ball of half the cloud's radius.
+    let inside = 2.0 * sqrt(max(0.5 * edge_width(cloud, pen) + pen.outline - distance, 0.0));
+    cloud_work += f32(cloud.octaves + 1u);
+    return crossing_of(cloud, pen, vec2f(s), vec2f(FAR, distance), inside);
+}
+
+fn crossing_alpha(it: Crossing) -> f32 {
+    return it.alpha.x + (1.0 - it.alpha.x) * it.alpha.y;
+}

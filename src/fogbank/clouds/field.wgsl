@@ -1,0 +1,195 @@
+// A cloud's distance along a ray. Lengths in a cloud's own frame are in its radii.
+// The constants MANY_OCTAVES, DISSOLVING and CUTTING leave out what no cloud uses.
+#include "media/boxes.wgsl"
+#include "media/noise.wgsl"
+#include "scene/shapes.wgsl"
+
+const BRICK_MARGIN = 0.1;
+const BUMP_CELLS = 8.0;  // along a tile
+const BUMP_TOP = 0.29;   // the most that a bump rises, and below, sinks, for a strength of one
+const BUMP_PIT = 0.9;
+const MELT_ROUNDING = 0.07; // where the front meets the surface; a sharp join leaves shards
+
+struct Brick {
+    half: vec3f, // of the shape's box
+    voxels_per_radius: vec3f,
+    middle: vec3f, // in the atlas
+}
+
+// The dissolve term is a sum, whose weights make the style. A cloud is left where it is under the front.
+struct Melt {
+    axis: vec3f,
+    sweep: f32,
+    point: vec3f, // of the opening, or of the cutter
+    opening: f32,
+    glow: vec3f,
+    glow_width: f32,
+    depth: f32,
+    roughness: f32,
+    frequency: f32,
+    cutter_radius: f32, // zero for none
+    offset: vec3f,
+    amount: f32,
+    cutter: Brick,
+}
+
+struct Cloud {
+    own_from_world: mat3x4f, // a turn, in rows
+    brick: Brick,
+    density: f32,
+    softness: f32,
+    cutoff: f32,
+    shadow: f32,
+    noise_frequency: f32,
+    noise_strength: f32,
+    noise_total: f32, // the sum over its octaves
+    noise_in_world: u32,
+    octaves: u32,
+    persistence: f32,
+    lacunarity: f32,
+    look: u32,
+    radius: f32, // in metres, before it dwindles
+    melt: Melt,
+}
+
+// What changes with time alone.
+struct CloudPlace {
+    centre: vec3f,
+    radius: f32, // zero for a cloud that is gone
+    noise_offset: vec3f,
+    stream: f32, // how far the pattern of a cloud that is blown away has moved
+    sway: vec3f, // a lean along x, a squash, and a lean along z
+    by_height: u32, // the cloud that is this far up the list of those that are left
+    extent: vec3f,  // half the sides of a box in the world that holds it
+    melting: u32,   // the cloud that is this far along the list of those that are dissolving
+}
+
+@bind var<storage> clouds: array<Cloud>;
+@bind var<storage> cloud_places: array<CloudPlace>;
+@bind var<storage, read_write> cloud_fronts: array<f32>;
+@bind var bricks: texture_3d<f32>;
+@bind var bumps: texture_3d<f32>;
+
+// A ray in a cloud's frame, where its point at `s` is start + s * way.
+struct CloudRay {
+    start: vec3f,
+    way: vec3f,
+    speed: f32, // s for each unit of the ray in the world
+    noise_start: vec3f,
+    noise_way: vec3f,
+    noise_offset: vec3f,
+    detail: f32, // the size of a pixel, under which bumps fade
+    stream: f32,
+    front: f32,  // FAR while it is whole
+}
+
+fn own_direction(cloud: Cloud, place: CloudPlace, v: vec3f) -> vec3f {
+    let turned = vec4f(v, 0.0) * cloud.own_from_world;
+    return turned + place.sway * turned.y;
+}
+
+fn cloud_ray(cloud: Cloud, place: CloudPlace, start: vec3f, run: vec3f) -> CloudRay {
+    let per_radius = 1.0 / place.radius;
+    let own_start = own_direction(cloud, place, (start - place.centre) * per_radius);
+    let own_run = own_direction(cloud, place, run * per_radius);
+    let speed = max(length(own_run), 1e-20);
+    let in_world = cloud.noise_in_world != 0u;
+    let noise_start = select(own_start, start * per_radius, in_world) * cloud.noise_frequency;
+    let noise_way = select(own_run, run * per_radius, in_world) * (cloud.noise_frequency / speed);
+    return CloudRay(own_start, own_run / speed, speed, noise_start, noise_way, place.noise_offset, 0.0, place.stream, FAR);
+}
+
+// How far past its shape's box a cloud may show, but for its outline and anti-aliasing.
+fn cloud_reach(cloud: Cloud) -> f32 {
+    return cloud.noise_total * BUMP_TOP + 0.5 * cloud.softness;
+}
+
+fn cloud_span(cloud: Cloud, ray: CloudRay, margin: f32) -> vec2f {
+    let half = cloud.brick.half + cloud_reach(cloud) + margin;
+    return box_span(-half, half, ray.start, reciprocal(ray.way));
+}
+
+// The distance and its blurred slope.
+fn brick_at(brick: Brick, p: vec3f) -> vec4f {
+    let inside = clamp(p, -brick.half - BRICK_MARGIN, brick.half + BRICK_MARGIN);
+    let voxel = brick.middle + inside * brick.voxels_per_radius;
+    var found = textureSampleLevel(bricks, clamping, voxel / vec3f(textureDimensions(bricks)), 0.0);
+    found.x += 0.9 * distance(p, inside);
+    return found;
+}
+
+// Bumps fade out as they shrink from four pixels across to two. Their mean is zero, so the cloud keeps its size.
+fn octave_at(tiles: vec3f, ray: CloudRay, frequency: f32) -> f32 {
+    return textureSampleLevel(bumps, noise_sampler, tiles + ray.noise_offset, 0.0).x * saturate(2.0 - 4.0 * BUMP_CELLS * frequency * ray.detail);
+}
+
+// The height of the bumps, for a strength of one.
+fn bumps_at(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
+    var tiles = ray.noise_start + s * ray.noise_way;
+    var height = octave_at(tiles, ray, cloud.noise_frequency);
+    if MANY_OCTAVES {
+        var frequency = cloud.noise_frequency;
+        var weight = 1.0;
+        for (var octave = 1u; octave < cloud.octaves && 2.0 * BUMP_CELLS * frequency * cloud.lacunarity * ray.detail < 1.0; octave++) {
+            tiles = tiles.yzx * cloud.lacunarity;
+            frequency *= cloud.lacunarity;
+            weight *= cloud.persistence;
+            height += weight * octave_at(tiles, ray, frequency);
+        }
+    }
+    return height;
+}
+
+// Two axes across a unit vector.
+fn across(axis: vec3f) -> mat2x3f {
+    let first = normalize(cross(axis, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(axis.y) > 0.999)));
+    return mat2x3f(first, cross(axis, first));
+}
+
+// `shape` is the brick's distance. An opening is measured from the ray and not the point, so it faces whoever looks.
+fn melt_at(melt: Melt, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
+    let along = dot(p, melt.axis);
+    // A pattern that is blown is stretched along the axis, and streams that way.
+    let tiles = vec3f(p * across(melt.axis), along * (1.0 - 0.9 * melt.sweep)) * melt.frequency + melt.offset;
+    let pattern = textureSampleLevel(bumps, noise_sampler, tiles - vec3f(0.0, 0.0, select(0.0, ray.stream, melt.sweep > 0.0)), 0.0).y;
+    let off_point = p - melt.point;
+    var term = melt.roughness * pattern + melt.depth * shape - melt.sweep * along;
+    term -= melt.opening * length(off_point - ray.way * dot(off_point, ray.way));
+    if CUTTING && melt.cutter_radius > 0.0 {
+        term -= melt.cutter_radius * brick_at(melt.cutter, off_point / melt.cutter_radius).x;
+    }
+    return term;
+}
+
+// How far a point is past the front.
+fn past_front(cloud: Cloud, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
+    var past = -FAR;
+    if DISSOLVING && ray.front < FAR {
+        past = melt_at(cloud.melt, ray, p, shape) - ray.front;
+    }
+    return past;
+}
+
+fn melted(distance: f32, past: f32) -> f32 {
+    return select(distance, -smooth_min(-distance, -past, MELT_ROUNDING), DISSOLVING);
+}
+
+// The distance without bumps.
+fn smooth_distance(cloud: Cloud, ray: CloudRay, p: vec3f) -> f32 {
+    let shape = brick_at(cloud.brick, p).x;
+    return melted(shape, past_front(cloud, ray, p, shape));
+}
+
+fn cloud_distance(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
+    let p = ray.start + s * ray.way;
+    let shape = brick_at(cloud.brick, p).x;
+    return melted(shape - cloud.noise_strength * bumps_at(cloud, ray, s), past_front(cloud, ray, p, shape));
+}
+
+fn front_of(index: u32) -> f32 {
+    var front = FAR;
+    if DISSOLVING && clouds[index].melt.amount > 0.0 {
+        front = cloud_fronts[index];
+    }
+    return front;
+}

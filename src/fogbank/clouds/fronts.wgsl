@@ -1,0 +1,125 @@
+// Finds the front at which a dissolving cloud has the cover that it should. A ray meets the cloud as long as the front
+// is over the least dissolve term along it, so the front is a quantile of those, over a bundle of rays.
+//
+// The world's front comes from rays in all directions. A view finds its own as well, and departs from the world's only
+// as far as it must for its cover to be right.
+#include "clouds/field.wgsl"
+#include "scene/view.wgsl"
+
+const RAYS = 256u;
+const RAY_SAMPLES = 40.0;
+const VIEW_LEEWAY = 0.05; // of cover
+const ONSET = 0.14;       // the share of a dissolve over which the front eases in from outside
+
+@bind var<storage, read_write> front_limits: array<vec2f>;
+
+var<workgroup> ray_terms: array<vec4f, RAYS>; // the least term, the ray's weight, and the greatest term
+var<workgroup> covers: array<f32, RAYS>;
+
+fn terms_along(cloud: Cloud, ray: CloudRay) -> vec4f {
+    let span = cloud_span(cloud, ray, 0.0);
+    var found = vec4f(FAR, 0.0, -FAR, 0.0);
+    var last = vec2f(1.0, 0.0);
+    for (var i = 0.0; i <= RAY_SAMPLES && span.x < span.y; i += 1.0) {
+        let p = ray.start + mix(span.x, span.y, i / RAY_SAMPLES) * ray.way;
+        let shape = brick_at(cloud.brick, p).x;
+        let here = vec2f(shape, melt_at(cloud.melt, ray, p, shape));
+        // The least often lies just under the surface, between samples.
+        let skin = mix(last, here, saturate((last.x + 0.25 * MELT_ROUNDING) / select(last.x - here.x, 1e-9, last.x == here.x)));
+        let both = vec4f(here, select(skin, here, i == 0.0));
+        // Near the surface, the rounded join takes the cloud away that much sooner.
+        let shallow = 1.0 - sqrt(saturate(-both.xz / MELT_ROUNDING));
+        let needed = both.yw + MELT_ROUNDING * shallow * shallow + 8.0 * max(both.xz, vec2f(0.0));
+        found.x = min(found.x, min(needed.x, needed.y));
+        found.y = max(found.y, saturate(0.5 - 40.0 * shape));
+        found.z = max(found.z, here.y - 4.0 * max(shape - cloud_reach(cloud), 0.0));
+        last = here;
+    }
+    return found;
+}
+
+// The least and greatest of the rays' least terms, and the greatest term anywhere.
+fn measure(cloud: Cloud, ray: CloudRay, thread: u32) -> vec3f {
+    ray_terms[thread] = terms_along(cloud, ray);
+    workgroupBarrier();
+    var range = vec3f(FAR, -FAR, -FAR);
+    var total = 0.0;
+    for (var i = 0u; i < RAYS; i++) {
+        let it = ray_terms[i];
+        range = select(range, vec3f(min(range.x, it.x), max(range.yz, it.xz)), it.y > 0.0);
+        total += it.y;
+    }
+    range = select(vec3f(0.0), range, total > 0.0);
+    // Each ray counts in gradually, so the front glides when the rays do.
+    let blur = 0.04 * (range.y - range.x) + 1e-4;
+    range += vec3f(-blur, blur, 0.0);
+    let front = mix(range.x, range.y, f32(thread) / f32(RAYS - 1u));
+    var cover = 0.0;
+    for (var i = 0u; i < RAYS; i++) {
+        cover += ray_terms[i].y * saturate(0.5 + 0.5 * (front - ray_terms[i].x) / blur);
+    }
+    covers[thread] = cover / max(total, 1e-9);
+    workgroupBarrier();
+    return range;
+}
+
+// This falls as `amount` rises, from where nothing is touched to where nothing is left.
+fn front_for(cloud: Cloud, range: vec3f, amount: f32) -> f32 {
+    var low = 0u;
+    for (var jump = RAYS / 2u; jump > 0u; jump /= 2u) {
+        low += select(0u, jump, covers[low + jump] < 1.0 - amount);
+    }
+    low = min(low, RAYS - 2u);
+    let part = saturate((1.0 - amount - covers[low]) / max(covers[low + 1u] - covers[low], 1e-9));
+    let quantile = mix(range.x, range.y, (f32(low) + part) / f32(RAYS - 1u));
+    let untouched = max(range.y, range.z) + MELT_ROUNDING + cloud.melt.glow_width + cloud_reach(cloud);
+    let early = saturate(1.0 - amount / ONSET);
+    let late = saturate(1.0 - (1.0 - amount) / ONSET);
+    return mix(quantile, untouched, early * early * early) - late * late * (0.03 + 0.5 * cloud.softness);
+}
+
+// A ray along `way`, through the thread's own point of those that are spread over the cloud's box.
+fn bundle_point(cloud: Cloud, way: vec3f, thread: u32) -> vec3f {
+    let axes = across(way);
+    let spread = vec2f((f32(thread) + 0.5) / f32(RAYS), fract(0.618034 * f32(thread))) * 2.0 - 1.0;
+    let half = cloud.brick.half;
+    // Between the reach of the box and that of the ellipsoid within it.
+    let reach = vec2f(dot(abs(axes[0]), half) + length(axes[0] * half), dot(abs(axes[1]), half) + length(axes[1] * half));
+    return axes * (0.5 * reach * spread);
+}
+
+fn own_ray(place: CloudPlace, start: vec3f, way: vec3f) -> CloudRay {
+    return CloudRay(start, way, 1.0, vec3f(0.0), vec3f(0.0), vec3f(0.0), 0.0, place.stream, 0.0);
+}
+
+@compute @workgroup_size(256)
+fn of_world(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = cloud_places[group.x].melting;
+    let cloud = clouds[index];
+    let up = fract(0.7548777 * f32(thread));
+    let around = 6.2831853 * fract(0.5698403 * f32(thread));
+    let way = vec3f(sqrt(1.0 - up * up) * vec2f(cos(around), sin(around)), up).xzy;
+    let range = measure(cloud, own_ray(cloud_places[index], bundle_point(cloud, way, thread), way), thread);
+    if thread == 0u {
+        cloud_fronts[index] = front_for(cloud, range, cloud.melt.amount);
+    }
+}
+
+@compute @workgroup_size(256)
+fn of_view(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let index = cloud_places[group.x].melting;
+    let cloud = clouds[index];
+    let place = cloud_places[index];
+    let middle = view_ray(view.size / 2);
+    let seen = cloud_ray(cloud, place, middle.start, middle.run);
+    // From close by, a view sees only a part of the cloud, and so counts as being a little way off.
+    let axis = select(normalize(1e-6 - seen.start), seen.way, is_orthographic());
+    let through = bundle_point(cloud, axis, thread);
+    let way = select(normalize(through + axis * max(length(seen.start), 2.0)), axis, is_orthographic());
+    let range = measure(cloud, own_ray(place, through, way), thread);
+    if thread == 0u {
+        let amount = cloud.melt.amount;
+        let leeway = min(VIEW_LEEWAY, 0.5 * min(amount, 1.0 - amount));
+        front_limits[index] = vec2f(front_for(cloud, range, amount + leeway), front_for(cloud, range, amount - leeway));
+    }
+}

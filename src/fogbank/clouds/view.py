@@ -1,0 +1,181 @@
+"""Draws one world's clouds for one view, and puts them among the other media."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.clouds import Clouds
+from fogbank.clouds.shadow import MAX_TILES, ShadowTiles, size_classes
+from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
+from fogbank.gpu.shaders import constant
+from fogbank.media.features import Features
+from fogbank.media.quality import Quality
+from fogbank.scene.transforms import bounds_of, corners
+
+CLOUD_VIEWS = ("cloud_distance", "cloud_normal", "cloud_noise", "cloud_dissolve")
+_BINS, _VIEW, _MERGE = "clouds/bins.wgsl", "clouds/view.wgsl", "clouds/merge.wgsl"
+_TILE = int(constant(_BINS, "TILE"))
+_EVERYWHERE = np.array([[-np.inf] * 2, [np.inf] * 2])
+
+
+class CloudView:
+    def __init__(self, clouds: Clouds, bindings: Bindings) -> None:
+        self._clouds = clouds
+        self.shown = np.zeros(0, np.intp)  # slots
+        self.shadow = ShadowTiles()
+        self._job = Record("cloud job", struct(_BINS, "CloudJob"))
+        self._lenses = Record("lenses", struct(_BINS, "Lens"), 1 + MAX_TILES)
+        self._ranks, self._lines, self._lights, self._limits = map(Buffer, ("ranks", "bins", "cloud light", "fronts"))
+        self._lists = Texture("cloud lists", "rgba32uint", (1, 1), "write")
+        self._far, self._near, self._veiled, self._merged = (
+            Texture("clouds", "rgba16float", (1, 1), "write") for _ in range(4)
+        )
+        self._depth = Texture("cloud depth", "r32uint", (1, 1), "write")
+        textures = {"tile_lists": self._lists, "far_clouds": self._far, "near_clouds": self._near, "cloud_depth": self._depth}
+        self._bindings = Bindings(
+            bindings,
+            cloud_job=self._job,
+            lenses=self._lenses,
+            ranks=self._ranks,
+            cloud_lines=self._lines,
+            cloud_lights=self._lights,
+            front_limits=self._limits,
+            shadow_windows=self.shadow.windows,
+            **textures,
+            **{f"new_{name}": texture for name, texture in textures.items()},
+        )
+        self._veiling = Bindings(self._bindings)
+        self._merging: dict[Texture | None, Bindings] = {}
+        self._classes: tuple[object, list[tuple[float, float, float]]] = (None, [])
+        self._among = self._is_veiled = False
+
+    def choose(self, hidden: Collection[Cloud]) -> bool:
+        """Says whether there is any cloud to draw."""
+        clouds = self._clouds
+        slots = [clouds.slots[cloud] for cloud in hidden if cloud in clouds.slots]
+        self.shown = np.setdiff1d(clouds.left, slots) if slots else clouds.left
+        self.shadow.tiles = []
+        return len(self.shown) > 0
+
+    def fit_shadows(self, sun_axes: np.ndarray, receivers: np.ndarray | None, eye: np.ndarray, side: int) -> None:
+        """`receivers` is a box round all that a shadow may fall on, or None where that is unknown."""
+        clouds, axes = self._clouds, sun_axes[:2]
+        if self._classes[0] is not clouds.radii:
+            self._classes = clouds.radii, size_classes(clouds.radii[clouds.left])
+        middles, reaches = axes @ clouds.centres.T, np.abs(axes) @ clouds.extents.T
+        radii = np.full(len(clouds.centres), -1.0, np.float32)
+        radii[self.shown] = clouds.radii[self.shown]
+        seen = _EVERYWHERE if receivers is None else bounds_of(corners(receivers) @ axes.T)
+        self.shadow.fit(self._classes[1], radii, (middles - reaches, middles + reaches), seen, axes @ eye, side)
+
+    def bin(
+        self,
+        commands: Commands,
+        size: tuple[int, int],
+        clip_from_world: np.ndarray,
+        depth_from_world: np.ndarray,
+        sun_axes: np.ndarray,
+    ) -> None:
+        """Sort the clouds, find the tiles that each touches, and draw their shadows."""
+        clouds, shown, tiles = self._clouds, self.shown, self.shadow.tiles
+        forward = depth_from_world[:3]
+        nearest = (clouds.centres @ forward - clouds.extents @ np.abs(forward) + depth_from_world[3])[shown]
+        order = np.argsort(nearest)
+        ranks = np.empty(len(shown), struct(_BINS, "Ranked"))
+        ranks["index"], ranks["nearest"] = shown[order], nearest[order]
+        self._ranks.write(ranks)
+
+        lenses = self._lenses.values[: 1 + len(tiles)]
+        x, y, _, w = clip_from_world
+        lenses[0] = ((x + w) * size[0] / 2, (w - y) * size[1] / 2, w), [-(-side // _TILE) for side in size], (0, 1e30), 0
+        for index, ((corner, texel, sides), radii) in enumerate(zip(tiles, self.shadow.radii, strict=False), 1):
+            rows = (*sun_axes[0] / texel, 0.5 - corner[0] / texel), (*sun_axes[1] / texel, 0.5 - corner[1] / texel)
+            lenses[index] = (*rows, (0, 0, 0, 1)), -(-sides // _TILE), radii, 0
+        lines = lenses["tiles"].sum(axis=1)
+        lenses["first_line"] = lines.cumsum() - lines
+        self._lenses.write(lenses)
+        words = -(-len(shown) // 32)
+        self._job.values["count"], self._job.values["words"] = len(shown), words
+        self._lines.reserve(4 * words * int(lines.sum()))
+        commands.run("cloud bins", kernel(_BINS, "bin"), self._bindings, (64 * words, len(lenses)))
+        if tiles:
+            threads = (*np.max([sides for _, _, sides in tiles], axis=0).tolist(), len(tiles))
+            commands.run("cloud shadows", kernel("clouds/shadow.wgsl", **clouds.features), self._bindings, threads)
+
+    def trace(
+        self,
+        commands: Commands,
+        size: tuple[int, int],
+        pixel_size: np.ndarray,
+        quality: Quality,
+        features: Features,
+        behind: np.ndarray | None,
+        debug: str | None,
+    ) -> Texture:
+        """`behind` is a box round the media and glass, if any of them may lie behind a cloud.
+
+        Returns the clouds' light and transmittance, which are whole unless there are other media or glass.
+        """
+        clouds, bindings, samples = self._clouds, self._bindings, quality.cloud_samples
+        self._among, self._is_veiled = behind is not None, False
+        low, high = np.zeros((2, 3)) if behind is None else behind
+        self._job.set(pixel=pixel_size, step=quality.cloud_step, media_low=low, media_high=high)
+        tiles = tuple(-(-side // _TILE) for side in size)
+        self._lists.resize((4 * tiles[0], 3 * tiles[1]))
+        for texture in (self._far, *(self._near, self._depth) * self._among):
+            texture.resize(size)
+        self._lights.reserve(48 * len(clouds.centres))
+        self._limits.reserve(8 * len(clouds.centres))
+        constants = {
+            "FLAT": quality.flat_clouds,
+            "SAMPLES": samples,
+            "SUPERSAMPLED": samples > 1,
+            "AMONG_MEDIA": self._among,
+            "CLOUD_DEBUG": CLOUD_VIEWS.index(debug) + 1 if debug in CLOUD_VIEWS else 0,
+            **clouds.features,
+        }
+        commands.run("cloud light", kernel("clouds/light.wgsl", **features), bindings, len(self.shown))
+        if clouds.melting:
+            program = kernel("clouds/fronts.wgsl", "of_view", **clouds.features)
+            commands.run("cloud light", program, bindings, clouds.melting * program.group_size[0])
+        commands.run("cloud beams", kernel(_VIEW, "beams", **constants), bindings, tiles)
+        commands.run("clouds", kernel(_VIEW, "trace", **constants), bindings, (size[0] * samples, size[1] * samples))
+        return self._far
+
+    def may_precede(self, box: np.ndarray, eye: np.ndarray | None) -> bool:
+        """False if no ray meets a cloud before it has left this box. `eye` is None where rays are parallel."""
+        if eye is None:
+            return True
+        centres, extents = self._clouds.centres, self._clouds.extents
+        above = centres[:, 1] - extents[:, 1] >= max(box[1, 1], eye[1])
+        gaps = np.maximum(np.abs(centres - eye) - extents, 0)
+        beyond = (gaps * gaps).sum(axis=1) >= (np.abs(box - eye).max(axis=0) ** 2).sum()
+        return not (above | beyond)[self.shown].all()
+
+    def veil(self, commands: Commands, draw_media: Callable[[Texture], Texture]) -> None:
+        """Put over the clouds that lie among media what is in front of them."""
+        if self._among:
+            self._veiling["effect"], self._veiling["new_merged"] = draw_media(self._depth), self._veiled
+            self._veiled.resize(self._far.size)
+            commands.run("cloud merge", kernel(_MERGE, "veil"), self._veiling, self._far.size)
+            self._is_veiled = True
+
+    def merge(self, commands: Commands, media: Texture | None, glass: Texture | None, debug: str | None) -> Texture:
+        """All that lies in front of the scene, or else of a layer of `glass` with that depth."""
+        bindings = self._merging.setdefault(glass, Bindings(self._bindings, new_merged=self._merged))
+        bindings["near_clouds"] = self._veiled if self._is_veiled else self._near
+        for name, texture in (("effect", media), ("scene_depth", glass)):
+            if texture is not None:
+                bindings[name] = texture
+        self._merged.resize(self._far.size)
+        program = kernel(
+            _MERGE,
+            "merge",
+            OTHER_MEDIA=media is not None,
+            AMONG_MEDIA=self._among,
+            GLASS_LAYER=glass is not None,
+            SHOWS_TRANSMITTANCE=debug == "transmittance",
+        )
+        commands.run("cloud merge", program, bindings, self._far.size)
+        return self._merged

@@ -1,0 +1,14 @@
+// A filmic curve: a gentle toe, middle grey a little raised, and a long shoulder on which bright colours pale.
+
+const TONE_CONTRAST = 1.45;
+const TONE_MIDDLE = 0.26;
+
+fn tone_mapped(light: vec3f) -> vec3f {
+    let x = pow(mix(light, vec3f(dot(light, vec3f(1.0 / 3.0))), 0.03) + 1e-12, vec3f(TONE_CONTRAST));
+    return x / (x + TONE_MIDDLE);
+}
+
+// The light that is shown as this linear colour, which must be under 1, but for the curve's slight paling.
+fn light_shown_as(color: vec3f) -> vec3f {
+    return pow(TONE_MIDDLE * color / (1.0 - color) + 1e-12, vec3f(1.0 / TONE_CONTRAST));
+}
