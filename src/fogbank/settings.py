@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 
 from fogbank.checks import MAX_COORDINATE
 from fogbank.color import linear_from_hex
+from fogbank.turns import in_turn
 
 _revisions = itertools.count(1)
 
@@ -122,6 +123,7 @@ class Settings(BaseModel):
         self._check()
         self._touch()
 
+    @in_turn
     def __setattr__(self, name: str, value: Any) -> None:
         before = dict(self.__dict__)
         try:

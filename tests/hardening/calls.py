@@ -30,6 +30,7 @@ CALLS = {
     "world.raycast": {"origins": POINTS, "directions": ENDS},
     "world.add": {"thing": fb.Mesh.box()},
     "world.remove": {"thing": fb.Mesh.box()},
+    "world.cloud_position": {"cloud": lambda stage: next(it for it in stage.world.things if isinstance(it, fb.Cloud))},
     "world.restore": {"data": lambda stage: stage.start},
     "Renderer": {"world": lambda stage: stage.world, "size": SIZE, "quality": "low", "team": 1, "whole_smoke": True},
     "renderer.render": {"camera": side_camera(), "debug": None},
@@ -100,6 +101,7 @@ class Stage(SimpleNamespace):
         (folder / "room.map").write_text("type octile\nheight 2\nwidth 3\nmap\n@..\n...\n")
         world = fb.World(level(ground(), wall(5)))
         world.add(fb.Smoke((0, 0.3, 0), volume=10))
+        world.add(fb.Cloud(fb.Sphere(), (0, 40, 0), dissolve=1))
         world.fog_of_war = fog = fb.FogOfWar(SIZE, teams=2, layers=2)
         fog.set_walls(SEGMENTS)
         world.step(3)

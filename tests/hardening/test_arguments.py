@@ -16,8 +16,6 @@ NEVER = {"NaN": np.nan, "infinity": np.inf, "-infinity": -np.inf, "huge": 1e30, 
 NEVER |= {"complex": 1j, "text": "much", "an object": object()}
 TAKEN = {("depth", "infinity"), ("depth", "huge"), ("solid", "huge"), ("solid", "-huge")}  # the sky, and true
 TAKEN |= {("ids", "too wide"), ("groups", "too wide")}  # a number may be listed twice
-WAITING = {"other"}
-WAITING_CALLS = {"Scene.load", "Scene.parse"}
 # For fogbank's own packages, or swept as settings.
 UNSWEPT = {"prepare", "attach", "shown", "prepared", "overlay_texture", "run", "from_parts", "replace"}
 UNSWEPT |= {"ray_matrices", "clip_from_world"}
@@ -123,9 +121,7 @@ def test_a_call_refuses_each_bad_argument_and_changes_nothing(stage, name):
     for key, value in good.items():
         for label, bad in spoiled(value).items():
             if (
-                key in WAITING
-                or name in WAITING_CALLS
-                or (key, label) in TAKEN
+                (key, label) in TAKEN
                 or (name, key, label) == ("Level.from_tiles", "solid", "too wide")
             ):
                 continue
@@ -150,7 +146,6 @@ def test_a_call_takes_each_argument_in_any_form(stage, name):
     expected = outcome()
     assert not isinstance(expected, str)
     forms = [(key, *form) for key, good in stage.arguments(name).items() for form in disguised(good).items()]
-    forms = [it for it in forms if it[0] not in WAITING]
     outcomes = {(key, label): outcome(**{key: value}) for key, label, value in forms}
     assert not {which: it if isinstance(it, str) else "differs" for which, it in outcomes.items() if it != expected}
 

@@ -152,7 +152,7 @@ MISTAKES = [
     ("wind = [nan, 0, 0]", "wind: ", "from -100 to 100"),
     ("camera = { position = [1, 2, 3], target = [1, 2, 3] }", "camera.target: ", "must differ"),
     ("[[effects]]\nkind = 'smoke'", "effects: ", "[effects.NAME]"),
-    ("effects.a.volume = 3", "effects.a.kind: ", "smoke, volume, mesh"),
+    ("effects.a.volume = 3", "effects.a.kind: ", "smoke, volume, cloud"),
     ("effects.a.kind = 'Smoke'", "effects.a.kind: ", "Did you mean 'smoke'?"),
     (SMOKE + "effects.a.densty = 1", "effects.a.densty: ", "Did you mean 'density'?"),
     (SMOKE + "effects.a.density = 500", "effects.a.density: ", "from 0 to 200"),

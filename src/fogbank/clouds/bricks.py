@@ -94,7 +94,7 @@ class Bricks:
             baked=slopes,
         )
         self._filling = Bindings(self._blurring, block_slopes=slopes, baked=self._atlas)
-        self.bindings = Bindings(bricks=self._atlas, bumps=_bumps())
+        self.bindings = Bindings(cloud_bricks=self._atlas, bumps=_bumps())
 
     def check_room(self, coming: list[Brick], going: list[Brick]) -> None:
         if self.slots.count_after(coming, going) > MAX_SHAPES:

@@ -20,7 +20,9 @@ class Cloud(Followed):
     scale: float = setting(1.0, "Enlarges it about its shape's origin.", 1e-3, 1e4, group="extent")
     unit: bool = setting(False, "Under fog of war, it is drawn only while its position is in sight.", group="extent")
 
-    density: float = setting(400.0, "Its extinction. Under 10 it is see-through.", 0, 1e4, "per radius", group="density")
+    density: float = setting(
+        400.0, "Its extinction. Under 10 it is see-through.", 0, 1e4, "per radius", group="density"
+    )
     softness: float = setting(0.0, "The width of its edge. 0 is razor sharp.", 0, 0.5, "radii", group="density")
     cutoff: float = setting(0.0, "Where it is less opaque than this, it is not there.", 0, 0.99, group="density")
     shadow: float = setting(0.85, "Artistic: the share of the sun that it keeps off things.", 0, 1, group="density")
@@ -42,7 +44,7 @@ class Cloud(Followed):
     turbulence: float = setting(0.4, "How much the wind rolls its bumps and sways it.", 0, 1, group="wind")
     roam: tuple[float, float, float, float] | None = setting(
         None,
-        "The low x and z, then the high, of a field that it never leaves: it dwindles at one edge and grows at the other.",
+        "The low x and z, then the high, of a field. It dwindles at one edge and grows again at the other.",
         -MAX_COORDINATE,
         MAX_COORDINATE,
         "m",
@@ -65,13 +67,15 @@ class Cloud(Followed):
         group="dissolve",
         form="None or three numbers",
     )
-    dissolve_direction: Vector = setting((1, 0.3, 0), "The way in the world that it is blown.", -1e6, 1e6, group="dissolve")
+    dissolve_direction: Vector = setting(
+        (1, 0.3, 0), "The way in the world that it is blown.", -1e6, 1e6, group="dissolve"
+    )
     dissolve_shape: AnyShape | None = setting(
         None, "What cuts it and swells, in its shape's coordinates.", form=f"None or {SHAPE_FORM}", group="dissolve"
     )
     dissolve_scale: float = setting(0.3, "The size of the front's bumps.", 0.04, 2, "radii", group="dissolve")
     glow_width: float = setting(0.035, "The width of the band at the front.", 0, 0.3, "radii", group="dissolve")
-    glow: Color = setting((3.2, 0.62, 0.12), "That band's radiance.", 0, 100, group="dissolve")
+    glow: Color = setting((2.6, 0.36, 0.06), "That band's radiance.", 0, 100, group="dissolve")
 
     def _check(self) -> None:
         if self.dissolve_style == "shape" and self.dissolve_shape is None:

@@ -15,7 +15,7 @@ from fogbank.clouds.rows import SHADER, Stance, bricks_of, cloud_row
 from fogbank.clouds.saving import SavedClouds
 from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
 from fogbank.clouds.slots import Slots, holding
-from fogbank.gpu import Bindings, Buffer, Commands, Record, gpu, kernel, struct
+from fogbank.gpu import Buffer, Commands, Record, gpu, kernel, struct
 from fogbank.media.features import Features
 from fogbank.media.media import Media
 from fogbank.settings import Vector

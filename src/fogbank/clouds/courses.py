@@ -13,7 +13,13 @@ _NO_FIELD = (0.0, 0.0, 1e30, 1e30)
 
 # A row's columns. A course is metres travelled, tiles of noise rolled by, and the phase of the sway.
 _START, _RATE, _POSITION, _OFFSET, _EXTENT = slice(0, 7), slice(7, 14), slice(14, 17), slice(17, 20), slice(20, 23)
-_FIELD_MIDDLE, _FIELD_SIDES, _WIND, _SEEDS, _TURN = slice(23, 25), slice(25, 27), slice(27, 30), slice(30, 33), slice(33, 42)
+_FIELD_MIDDLE, _FIELD_SIDES, _WIND, _SEEDS, _TURN = (
+    slice(23, 25),
+    slice(25, 27),
+    slice(27, 30),
+    slice(30, 33),
+    slice(33, 42),
+)
 _RADIUS, _FOLLOWS, _DRIFT, _TURBULENCE, _FREQUENCY, _COLUMNS = range(42, 48)
 STATE = 14  # the numbers that a snapshot keeps of each course
 
@@ -32,7 +38,11 @@ class Courses:
 
     def describe(self, slot: int, cloud: Cloud, stance: Stance) -> None:
         roam = cloud.roam
-        field = ((roam[0] + roam[2]) / 2, (roam[1] + roam[3]) / 2, roam[2] - roam[0], roam[3] - roam[1]) if roam else _NO_FIELD
+        field = (
+            ((roam[0] + roam[2]) / 2, (roam[1] + roam[3]) / 2, roam[2] - roam[0], roam[3] - roam[1])
+            if roam
+            else _NO_FIELD
+        )
         half = stance.half + 1.2 * _MOST_SWAY * cloud.turbulence * stance.half[1]
         turn = stance.turn.T if cloud.noise_space == "cloud" else np.eye(3)
         self._table[slot, STATE:] = (
@@ -93,8 +103,15 @@ class Courses:
         centres += rows[:, _OFFSET] * shares - origin
         extents, seeds = rows[:, _EXTENT] * shares, rows[:, _SEEDS]
         rolled, turns = courses[:, 3:6] + seeds, courses[:, 6:] * (0.1 + 0.1 * seeds)
-        sway = np.sin((2 * np.pi * (turns - np.floor(turns))).astype(np.float32)) * (_MOST_SWAY * rows[:, [_TURBULENCE]])
-        for name, values in (("centre", centres), ("extent", extents), ("noise_offset", rolled - np.floor(rolled)), ("sway", sway)):
+        sway = np.sin((2 * np.pi * (turns - np.floor(turns))).astype(np.float32)) * (
+            _MOST_SWAY * rows[:, [_TURBULENCE]]
+        )
+        for name, values in (
+            ("centre", centres),
+            ("extent", extents),
+            ("noise_offset", rolled - np.floor(rolled)),
+            ("sway", sway),
+        ):
             places[name].T[:] = values.T
         places["radius"], places["stream"] = rows[:, _RADIUS] * shares[:, 0], 0.05 * time % 1
         return centres, extents

@@ -67,7 +67,7 @@ struct CloudPlace {
 @bind var<storage> clouds: array<Cloud>;
 @bind var<storage> cloud_places: array<CloudPlace>;
 @bind var<storage, read_write> cloud_fronts: array<f32>;
-@bind var bricks: texture_3d<f32>;
+@bind var cloud_bricks: texture_3d<f32>;
 @bind var bumps: texture_3d<f32>;
 
 // A ray in a cloud's frame, where its point at `s` is start + s * way.
@@ -113,7 +113,7 @@ fn cloud_span(cloud: Cloud, ray: CloudRay, margin: f32) -> vec2f {
 fn brick_at(brick: Brick, p: vec3f) -> vec4f {
     let inside = clamp(p, -brick.half - BRICK_MARGIN, brick.half + BRICK_MARGIN);
     let voxel = brick.middle + inside * brick.voxels_per_radius;
-    var found = textureSampleLevel(bricks, clamping, voxel / vec3f(textureDimensions(bricks)), 0.0);
+    var found = textureSampleLevel(cloud_bricks, clamping, voxel / vec3f(textureDimensions(cloud_bricks)), 0.0);
     found.x += 0.9 * distance(p, inside);
     return found;
 }
@@ -150,7 +150,7 @@ fn across(axis: vec3f) -> mat2x3f {
 fn melt_at(melt: Melt, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
     let along = dot(p, melt.axis);
     // A pattern that is blown is stretched along the axis, and streams that way.
-    let tiles = vec3f(p * across(melt.axis), along * (1.0 - 0.9 * melt.sweep)) * melt.frequency + melt.offset;
+    let tiles = vec3f(p * across(melt.axis), along * select(1.0, 0.3, melt.sweep > 0.0)) * melt.frequency + melt.offset;
     let pattern = textureSampleLevel(bumps, noise_sampler, tiles - vec3f(0.0, 0.0, select(0.0, ray.stream, melt.sweep > 0.0)), 0.0).y;
     let off_point = p - melt.point;
     var term = melt.roughness * pattern + melt.depth * shape - melt.sweep * along;

@@ -16,7 +16,12 @@ SHADER = "clouds/field.wgsl"
 _CELLS, _TOP = constant(SHADER, "BUMP_CELLS"), constant(SHADER, "BUMP_TOP")
 _SPREAD = np.array([0.8191725, 0.6710436, 0.5497005])  # multiples of this lie evenly in a cube
 # The weights in the dissolve term of the sweep along its axis, the opening, the depth and the pattern.
-_STYLES = {"noise": (0, 0, 0.42, 0.9), "point": (0, 0.8, 0.12, 0.55), "direction": (0.62, 0, 0.2, 0.8), "shape": (0, 0, 0, 0.25)}
+_STYLES = {
+    "noise": (0, 0, 0.42, 0.9),
+    "point": (0, 0.8, 0.12, 0.55),
+    "direction": (0.26, 0, 0.15, 0.85),
+    "shape": (0, 0, 0, 0.25),
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,9 @@ class Stance:
         total = cloud.noise_strength * sum(cloud.persistence**octave for octave in range(cloud.octaves))
         half = sculpt.brick.half + _TOP * total + cloud.softness / 2
         offset, radius = turn @ sculpt.middle * cloud.scale, sculpt.radius * cloud.scale
-        return cls(turn, offset, radius, half, 1 / (_CELLS * cloud.noise_scale), total, (0.5 + cloud.seed * _SPREAD) % 1)
+        return cls(
+            turn, offset, radius, half, 1 / (_CELLS * cloud.noise_scale), total, (0.5 + cloud.seed * _SPREAD) % 1
+        )
 
 
 _turn = functools.lru_cache(64)(rotation_matrix)
@@ -75,6 +82,7 @@ def _melt(cloud: Cloud, stance: Stance, bricks: Bricks) -> tuple[Any, ...]:
     own = sculpt_of(cloud.shape)
     sweep, opening, depth, roughness = _STYLES[cloud.dissolve_style]
     axis = cloud.dissolve_direction @ stance.turn / math.hypot(*cloud.dissolve_direction) if sweep else (0, 0, 1)
+    cell = cloud.dissolve_scale * (0.7 if sweep else 1)  # streaks are longer than that, and so thinner
     point, cutter, cutter_radius = cloud.dissolve_point or own.middle, own.brick, 0.0
     if cloud.dissolve_style == "shape" and cloud.dissolve_shape:
         cut = sculpt_of(cloud.dissolve_shape)
@@ -87,8 +95,8 @@ def _melt(cloud: Cloud, stance: Stance, bricks: Bricks) -> tuple[Any, ...]:
         cloud.glow,
         cloud.glow_width,
         depth,
-        roughness * cloud.dissolve_scale,
-        1 / (_CELLS * cloud.dissolve_scale),
+        roughness * cell,
+        1 / (_CELLS * cell),
         cutter_radius,
         stance.seeds[::-1],
         cloud.dissolve,

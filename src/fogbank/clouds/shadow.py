@@ -20,7 +20,8 @@ _NOWHERE = (1e30, 1e30, 1.0)
 
 def size_classes(radii: np.ndarray) -> list[tuple[float, float, float]]:
     """The least radius, the radius that all are under, and the typical one."""
-    classes, under = [], math.inf
+    classes: list[tuple[float, float, float]] = []
+    under = math.inf
     while len(radii):
         least = 0.0 if len(classes) == MAX_TILES // 2 - 1 else float(np.float32(radii.max() / _CLASS_RATIO))
         classes.append((least, min(under, 1e30), 2 ** (round(2 * np.log2(radii[radii >= least]).mean()) / 2)))
@@ -53,7 +54,9 @@ class ShadowTiles:
                 continue
             half, inner = _FINE_RADII * typical / 2, _NOWHERE
             # The windows stay on the clouds when the camera looks at them from afar.
-            middle = np.clip(eye, np.minimum(low + half / 2, (low + high) / 2), np.maximum(high - half / 2, (low + high) / 2))
+            middle = np.clip(
+                eye, np.minimum(low + half / 2, (low + high) / 2), np.maximum(high - half / 2, (low + high) / 2)
+            )
             for reach in (half, half * _COARSER):
                 texel = 2 * reach / (side - 8)
                 first = np.floor(np.maximum(low, middle - reach) / texel) - 2
@@ -61,7 +64,7 @@ class ShadowTiles:
                 self.tiles.append((first * texel, texel, size.astype(int)))
                 self.radii.append((least, under))
                 windows.append(((*middle, reach), inner))
-                inner = (*middle, reach)
+                inner = (middle[0], middle[1], reach)
                 if max((middle - low).max(), (high - middle).max()) < 0.75 * reach:
                     break
         self.windows.values[: len(windows)] = windows or np.zeros(0, self.windows.values.dtype)

@@ -32,7 +32,12 @@ class CloudView:
             Texture("clouds", "rgba16float", (1, 1), "write") for _ in range(4)
         )
         self._depth = Texture("cloud depth", "r32uint", (1, 1), "write")
-        textures = {"tile_lists": self._lists, "far_clouds": self._far, "near_clouds": self._near, "cloud_depth": self._depth}
+        textures = {
+            "tile_lists": self._lists,
+            "far_clouds": self._far,
+            "near_clouds": self._near,
+            "cloud_depth": self._depth,
+        }
         self._bindings = Bindings(
             bindings,
             cloud_job=self._job,
@@ -88,7 +93,12 @@ class CloudView:
 
         lenses = self._lenses.values[: 1 + len(tiles)]
         x, y, _, w = clip_from_world
-        lenses[0] = ((x + w) * size[0] / 2, (w - y) * size[1] / 2, w), [-(-side // _TILE) for side in size], (0, 1e30), 0
+        lenses[0] = (
+            ((x + w) * size[0] / 2, (w - y) * size[1] / 2, w),
+            [-(-side // _TILE) for side in size],
+            (0, 1e30),
+            0,
+        )
         for index, ((corner, texel, sides), radii) in enumerate(zip(tiles, self.shadow.radii, strict=False), 1):
             rows = (*sun_axes[0] / texel, 0.5 - corner[0] / texel), (*sun_axes[1] / texel, 0.5 - corner[1] / texel)
             lenses[index] = (*rows, (0, 0, 0, 1)), -(-sides // _TILE), radii, 0

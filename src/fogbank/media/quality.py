@@ -67,7 +67,7 @@ class Quality(Settings):
     )
     shaft_steps: int = setting(24, "The sun's steps through haze along each ray, each with four lookups.", 2, 512)
     lamp_steps: int = setting(10, "Each lamp's steps through haze.", 2, 128)
-    cloud_samples: Literal[1, 2, 4] = setting(1, "Clouds get this many rays each way across a pixel.")
+    cloud_samples: int = setting(1, "Clouds get this many rays each way across a pixel: 1, 2 or 4.", 1, 4)
     cloud_step: float = setting(0.3, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
     flat_clouds: bool = setting(False, "Each cloud is one slice that faces the camera, with no march.")
     cloud_shadow_size: int = setting(256, "The side of clouds' shadow maps at 1,080 rows.", 64, 1024, "texels")
@@ -88,6 +88,10 @@ class Quality(Settings):
         if not (isinstance(preset, str) and preset in NAMES):
             raise ValueError(f"quality must be one of {', '.join(map(repr, NAMES))} or a Quality, not {preset!r}")
         super().__init__(**((_for_adapter() if preset == "auto" else PRESETS[preset]) | settings))
+
+    def _check(self) -> None:
+        if self.cloud_samples == 3:
+            raise self._refuse("cloud_samples", "must be 1, 2 or 4, not 3")
 
     def ladder(self) -> list["Quality"]:
         """This quality, and then ever cheaper ones. No setting is ever dearer than it is here."""

@@ -77,7 +77,9 @@ class Effects:
             if behind is not None and not clouds.may_precede(behind, None if shot.camera.height else shot.eye):
                 behind = None
             self._has_glass = bool(glass)
-            self._cloud_layer = clouds.trace(commands, shot.size, shot.pixel_size, shot.quality, features, behind, shot.debug)
+            self._cloud_layer = clouds.trace(
+                commands, shot.size, shot.pixel_size, shot.quality, features, behind, shot.debug
+            )
 
     def light_media(self, commands: Commands, features: Features, revision: object, shadow_distance: float) -> None:
         """No pass may come between this and `draw`, whose march its last dispatch runs beside."""

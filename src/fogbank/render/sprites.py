@@ -19,7 +19,7 @@ _REMEMBERED = 128  # clouds that keep their bricks, and roll on with the wind
 
 @takes_turns
 class CloudSprites:
-    """Draws clouds alone, looking along -z. Its `world` gives the sun, the sky and the wind, and its time rolls them."""
+    """Draws clouds alone, looking along -z. Its `world` gives the sun, the sky, the wind and the time."""
 
     def __init__(self, flat: bool = True) -> None:
         self.world = World()

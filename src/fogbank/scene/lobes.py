@@ -38,7 +38,8 @@ def _sprout(rng: np.random.Generator, balls: np.ndarray, count: int, radius: flo
     skin = parents[:, :3] + ways * parents[:, 3:]
     clear = (np.linalg.norm(skin[:, None] - balls[:, :3], axis=-1) - balls[:, 3]).min(axis=1) > -0.1 * radii
     centres = skin - ways * (radii * _between(rng, 0.0, 0.4, tries))[:, None]
-    free, chosen = clear & (centres[:, 1] > lowest), []
+    free = clear & (centres[:, 1] > lowest)
+    chosen: list[int] = []
     while len(chosen) < count and free.any():
         chosen.append(pick := int(free.argmax()))
         free &= np.linalg.norm(centres - centres[pick], axis=1) > 0.8 * (radii + radii[pick])

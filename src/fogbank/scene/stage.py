@@ -41,7 +41,7 @@ class Stage:
     def meshes(self, meshes: list[Mesh]) -> None:
         self._meshes = dict.fromkeys(meshes)
 
-    def __contains__(self, mesh: Mesh) -> bool:
+    def __contains__(self, mesh: object) -> bool:
         return mesh in self._meshes
 
     @property

@@ -32,7 +32,9 @@ def framed(camera: Camera, effects: Iterable[Settings], level: Level | None, siz
     subjects = [effect for effect in effects if not isinstance(effect, Mesh | PointLight | Skyful)]
     if not (subjects or level) and (sky := next((it for it in effects if isinstance(it, Skyful)), None)):
         eye = np.subtract(sky.position, (0, 0.8 * sky.size, 0))  # on the ground under it
-        return camera.replace(position=eye, target=eye + np.multiply((0, 0.4, -1), sky.size), far=max(camera.far, sky.width))
+        return camera.replace(
+            position=eye, target=eye + np.multiply((0, 0.4, -1), sky.size), far=max(camera.far, sky.width)
+        )
     subjects = subjects or ([] if level else effects)
     boxes = [_box(subject) for subject in subjects] or [level.bounds if level else np.outer((-1, 1), (1, 1, 1))]
     box = bounds_of(np.concatenate(boxes))

@@ -2,7 +2,6 @@
 
 import copy
 import os
-from pathlib import Path
 from typing import Any, Self
 
 from fogbank import checks
@@ -41,7 +40,7 @@ class Scene:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a .toml scene. A .glb, .gltf or .obj file gives a scene of that level alone."""
-        file = Path(path)
+        file = checks.path("path", path)
         if file.suffix.lower() in READERS:
             return cls.parse(f"version = {VERSION}", level=Level.load(path), name=str(file))
         if file.suffix.lower() != ".toml":
@@ -55,7 +54,9 @@ class Scene:
         """Read a scene's text, whose paths start at `folder`. `level` takes the place of the one that it names."""
         if not isinstance(text, str):
             raise ValueError(f"text must be the TOML of a scene, not {text!r:.60}; Scene.load reads a file")
-        return cls(read_script(text, Path(folder), level, name))
+        if not isinstance(level, Level | None):
+            raise ValueError(f"level must be a Level or None, not {level!r:.60}; Level.load reads a file")
+        return cls(read_script(text, checks.path("folder", folder), level, name))
 
     @property
     def time(self) -> float:

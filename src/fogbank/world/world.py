@@ -38,7 +38,9 @@ _FARTHEST = 200_000.0  # metres from the origin at which 32 bits still tell a wa
 
 def _check_thing(thing: object) -> None:
     if not isinstance(thing, AnyThing):
-        raise ValueError(f"thing must be a Smoke, Volume, Cloud, Skyful, Mesh, PointLight or SpotLight, not {thing!r:.60}")
+        raise ValueError(
+            f"thing must be a Smoke, Volume, Cloud, Skyful, Mesh, PointLight or SpotLight, not {thing!r:.60}"
+        )
 
 
 @takes_turns
