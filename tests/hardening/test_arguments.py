@@ -120,10 +120,7 @@ def test_a_call_refuses_each_bad_argument_and_changes_nothing(stage, name):
     before = stage.world.snapshot()
     for key, value in good.items():
         for label, bad in spoiled(value).items():
-            if (
-                (key, label) in TAKEN
-                or (name, key, label) == ("Level.from_tiles", "solid", "too wide")
-            ):
+            if (key, label) in TAKEN or (name, key, label) == ("Level.from_tiles", "solid", "too wide"):
                 continue
             if fault := refusal(lambda: function(**good | {key: bad}), key):  # noqa: B023
                 faults[key, label] = fault
