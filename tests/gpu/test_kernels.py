@@ -95,3 +95,11 @@ def test_a_dropped_world_gives_its_memory_back():
         return memory_in_use()
 
     assert play() == play()
+
+
+def test_types_that_are_looked_up_are_those_that_cffi_would_parse():
+    from fogbank.gpu.native import ffi
+
+    parser = ffi._parser
+    for text in ("WGPUBufferDescriptor *", "WGPUBindGroupEntry[]", "WGPUFeatureName[]", "WGPUBuffer", "uint32_t *"):
+        assert parser.parse_type(text) == type(parser).parse_type(parser, text)

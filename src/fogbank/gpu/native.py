@@ -14,6 +14,9 @@ import wgpu
 from wgpu.backends.wgpu_native import _api, _helpers
 from wgpu.backends.wgpu_native._ffi import ffi, lib
 
+from fogbank.gpu.c_types import look_up_plain_types
+
+look_up_plain_types(ffi)
 _checked = _api.libf
 _map_status: list[int | BaseException] = []
 
