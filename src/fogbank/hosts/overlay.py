@@ -9,6 +9,7 @@ from fogbank import checks
 from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
 from fogbank.hosts.axes import Axes, matrix, placement
 from fogbank.hosts.casters import Casters
+from fogbank.hosts.layers import Layers
 from fogbank.hosts.view import HostView
 from fogbank.render.renderer import Renderer
 from fogbank.scene.camera import Camera
@@ -31,7 +32,8 @@ class BaseOverlay:
             raise ValueError(f"axes must be an Axes, not {axes!r:.60}")
         self.axes = axes or Axes()
         self.exposure = checks.number("exposure", exposure, 1e-6, 1e6)
-        self.shadows = shadows  # whether the sun's shadows of the level and the casters fall on the host's surfaces too
+        # Whether the sun's shadows of the level and the casters fall on the host's surfaces too.
+        self.shadows = checks.flag("shadows", shadows)
         self.renderer = Renderer(world, **options)
         self.camera: Camera | None = None  # that of the last frame that had anything to draw
         self._casters = Casters(world, self.axes)
@@ -39,8 +41,7 @@ class BaseOverlay:
         self._depth = Texture("host depth", "r32uint", (1, 1), "write")
         self._job = Record("depth job", struct(_DEPTH, "DepthJob"))
         self._converting = Bindings(depth_job=self._job, new_depth=self._depth)
-        self._added, self._kept = (Texture("host layers", "rgba16float", (1, 1), "write") for _ in range(2))
-        self._layering = Bindings(new_added=self._added, new_kept=self._kept)
+        self._layers = Layers()
 
     def remove_caster(self, mesh: Mesh) -> None:
         """Take what `add_caster` returned out of the world, and stop following its object."""
@@ -67,8 +68,7 @@ class BaseOverlay:
     ) -> Commands:
         """Returns the commands that finish the layers, which are not yet submitted."""
         self.renderer.size, self.camera = size, seen.camera
-        for texture in (self._depth, self._added, self._kept):
-            texture.resize(size)
+        self._depth.resize(size)
         from_buffer, from_texture = isinstance(depth, Buffer), isinstance(depth, Texture)
         if isinstance(depth, Buffer | Texture):
             self._converting["host_depths" if from_buffer else "host_depth"] = depth
@@ -86,6 +86,5 @@ class BaseOverlay:
             program = kernel(_DEPTH, FROM_GROUND=not any(source.values()), **source)
             commands.run("host depth", program, self._converting, size)
         frame = self.renderer.overlay_texture(self.camera, self._depth)
-        entry = "draw_shadowed_layers" if self.shadows else "draw_layers"
-        frame.run(commands, "hosts/layers.wgsl", entry, self._layering, size)
+        self._layers.draw(commands, frame, self.shadows, exact=self.renderer.governor.quality.downscale == 1)
         return commands

@@ -123,5 +123,5 @@ class _Pass(EffectPass):
         overlay = self._overlay
         for name, value in overlay._draw(color_tex.size[:2], depth_tex).items():
             self._uniform_data[name] = value
-        layers = {"added": overlay._added.binding, "kept": overlay._kept.binding}
+        layers = {"added": overlay._layers.added.binding, "kept": overlay._layers.kept.binding}
         FullQuadPass.render(self, command_encoder, colorTex=color_tex, targetTex=target_tex, **layers)

@@ -74,50 +74,57 @@ vec4 veiled(vec4 own, ivec2 pixel, uint slot) {
 }
 
 #if SAMPLES > 1
-// At an edge, each sample takes the layers of the pixel beside it that shows the same surface. Otherwise what lies
-// behind smoke would show along the outline of what lies in front. A sample that has no such pixel is left out.
-void blend_edge(ivec2 pixel) {
-    vec4 sum = vec4(0.0);
-    float total = 0.0;
-    bool touched = false;
-    for (int i = 0; i < SAMPLES; i++) {
-        float depth = texelFetch(depths, pixel, i).r;
-        ivec2 best = pixel;
-        float least = abs(texelFetch(depths, pixel, 0).r - depth);
-        for (int n = 0; n < 9; n++) {
-            ivec2 other = clamp(pixel + ivec2(n % 3, n / 3) - 1, max(viewport.xy, 0), viewport.xy + viewport.zw - 1);
-            float gap = abs(texelFetch(depths, other, 0).r - depth);
-            best = gap < least ? other : best;
-            least = min(gap, least);
+// At an edge, a sample takes the layers of whichever pixel around it shows the same surface. Otherwise what lies behind
+// smoke would show along the outline of what lies in front. Returns false if there is none.
+bool find_surface(inout ivec2 pixel, int index) {
+    float depth = texelFetch(depths, pixel, index).r;
+    vec3 own = texelFetch(picture, pixel, index).rgb;
+    ivec2 middle = pixel;
+    float least = 1e30;
+    for (int n = 0; n < (index > 0 ? 9 : 0); n++) {
+        ivec2 offset = ivec2((n + 1) % 3, (n / 3 + 1) % 3) - 1; // its own pixel is first, and wins a tie
+        ivec2 other = clamp(middle + offset, max(viewport.xy, 0), viewport.xy + viewport.zw - 1);
+        float gap = abs(texelFetch(depths, other, 0).r - depth) / (abs(depth - cleared) + 1e-30);
+        float unlike = gap + distance(texelFetch(picture, other, 0).rgb, own); // colour tells a crease's sides apart
+        if (gap < 0.05 && unlike < least) {
+            pixel = other;
+            least = unlike;
         }
-        vec4 own = texelFetch(picture, pixel, i);
-        uint slot = slot_at(best);
-        float weight = least <= 0.05 * abs(depth - cleared) ? 1.0 : 1e-4;
-        sum += weight * (slot == CLEAR ? own : veiled(own, best, slot));
-        total += weight;
-        touched = touched || slot != CLEAR || (weight < 1.0 && slot_at(pixel) != CLEAR);
     }
-    if (!touched) {
-        discard;
-    }
-    color = sum / total;
+    return least < 1e30;
 }
 #endif
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec4 own = texelFetch(picture, pixel, 0);
+    int samples = 1; // a loop's count, and not a branch, since Mesa's software driver runs both sides of one
 #if SAMPLES > 1
     for (int i = 1; i < SAMPLES; i++) {
-        if (texelFetch(picture, pixel, i) != own) {
-            blend_edge(pixel);
-            return;
-        }
+        samples = texelFetch(picture, pixel, i) != texelFetch(picture, pixel, 0) ? SAMPLES : samples;
     }
 #endif
-    uint slot = slot_at(pixel);
-    if (slot == CLEAR) {
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    bool touched = false;
+    for (int i = 0; i < samples; i++) {
+        ivec2 shown = pixel;
+        float weight = 1.0;
+#if SAMPLES > 1
+        if (i > 0) {
+            weight = float(find_surface(shown, i));
+        }
+#endif
+        uint slot = slot_at(shown);
+        vec4 own = texelFetch(picture, pixel, i);
+        if (slot != CLEAR) {
+            own = veiled(own, shown, slot);
+            touched = true;
+        }
+        sum += weight * own;
+        total += weight;
+    }
+    if (!touched) {
         discard;
     }
-    color = veiled(own, pixel, slot);
+    color = sum / total;
 }

@@ -37,7 +37,7 @@ class ContextOverlay(BaseOverlay):
         super().__init__(world, **options)
         self._color = color
         self._depths = Buffer("host depth")
-        self._packer = Packer(self._added, self._kept)
+        self._packer = Packer(self._layers.added, self._layers.kept)
         self._canvas: Canvas | None = None
         self._context: object = None
         self._clip_control = False
