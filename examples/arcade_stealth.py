@@ -95,7 +95,7 @@ class Heist(arcade.Window):
         for way, keys in MOVES.items():
             if self.held & {getattr(arcade.key, key) for key in keys}:
                 moved = self.thief + 3.6 * dt * np.array(way)
-                columns, rows = (moved + [(-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3)]).astype(int).T
+                columns, rows = np.add(moved, [(-0.3, -0.3), (-0.3, 0.3), (0.3, -0.3), (0.3, 0.3)]).astype(int).T
                 self.thief = self.thief if SOLID[rows, columns].any() else moved
                 self.heading = np.degrees(np.arctan2(*way[::-1]))
         runs = BEATS[:, 1] - BEATS[:, 0]
@@ -146,7 +146,9 @@ class Heist(arcade.Window):
         self.walls.draw()
         for x, y in self.gems * SCALE:
             for size, color in ((12 + 2 * np.sin(4 * self.world.time), (60, 220, 255)), (6, (235, 255, 255))):
-                arcade.draw_polygon_filled([(x - 0.7 * size, y), (x, y + size), (x + 0.7 * size, y), (x, y - size)], color)
+                arcade.draw_polygon_filled(
+                    [(x - 0.7 * size, y), (x, y + size), (x + 0.7 * size, y), (x, y - size)], color
+                )
         self.draw_person(self.thief, self.heading, (40, 120, 255))
         if self.alarm:
             arcade.draw_arc_outline(*self.thief * SCALE, 46, 46, (255, 230, 60), 0, 360 * self.alarm, 8)

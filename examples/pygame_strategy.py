@@ -126,14 +126,21 @@ while True:
             raise SystemExit
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             on_map, down = MINIMAP.collidepoint(event.pos), event.type == pygame.MOUSEBUTTONDOWN
-            at = np.subtract(event.pos, MINIMAP.topleft) * SIDE / MINIMAP.w if on_map else corner + np.divide(event.pos, CELL)
+            at = (
+                np.subtract(event.pos, MINIMAP.topleft) * SIDE / MINIMAP.w
+                if on_map
+                else corner + np.divide(event.pos, CELL)
+            )
             if down and event.button == 3:
                 goals[chosen] = at
                 label = say(f"{chosen.sum()} soldiers march")
             elif down and event.button == 1:
                 corner, drag = (at - SIZE / CELL / 2, None) if on_map else (corner, at)
             elif event.button == 1 and drag is not None:
-                chosen, drag = (teams == 0) & (np.abs(2 * places - at - drag) <= np.abs(at - drag) + 1).all(axis=1), None
+                chosen, drag = (
+                    (teams == 0) & (np.abs(2 * places - at - drag) <= np.abs(at - drag) + 1).all(axis=1),
+                    None,
+                )
                 label = say(f"{chosen.sum()} soldiers selected")
     for way, names in KEYS.items():
         corner += 60 * dt * np.array(way) * any(pygame.key.get_pressed()[pygame.key.key_code(it)] for it in names)

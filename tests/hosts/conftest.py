@@ -41,7 +41,9 @@ class Program:
     def focus(self):
         """There is no window manager to do this."""
         self.screen.xdotool("mousemove", *np.floor_divide(self.screen.size, 2))
-        window = self.screen.xdotool("search", "--sync", "--onlyvisible", "--maxdepth", 1, "--any", "--name", "--class", ".").split()[-1]
+        window = self.screen.xdotool(
+            "search", "--sync", "--onlyvisible", "--maxdepth", 1, "--any", "--name", "--class", "."
+        ).split()[-1]
         self.screen.xdotool("windowmove", window, 0, 0, "windowfocus", "--sync", window)
 
     def ends_well(self):

@@ -7,8 +7,10 @@ import pygame
 from numpy.typing import ArrayLike
 
 from fogbank import checks
+from fogbank.clouds.cloud import Cloud
 from fogbank.color import linear_from_srgb
 from fogbank.gpu import Bindings, Buffer, Commands, Record, gpu, kernel, struct
+from fogbank.render.sprites import CloudSprites
 from fogbank.turns import takes_turns
 from fogbank.vision.fog import FogOfWar
 from fogbank.vision.picture import View
@@ -106,3 +108,12 @@ class Overlay:
             commands.run("fog overlay", kernel(_SHADER, entry), self._bindings, pixels.size)
             commands.read(self._drawn, np.uint32, pixels.shape, out=pixels)
         return pixels
+
+
+class Clouds(CloudSprites):
+    """`CloudSprites` that gives surfaces too."""
+
+    def surface(self, cloud: Cloud, width: int = 256) -> pygame.Surface:
+        """What `draw` gives, as a new surface with straight alpha."""
+        pixels = np.ascontiguousarray(self.draw(cloud, width)[..., [2, 1, 0, 3]])
+        return _surface(pixels.view(np.uint32)[..., 0])
