@@ -55,12 +55,12 @@ def depth_map(world, camera, size):
     return (world.raycast(origins, directions) * (directions @ camera.axes()[2])).reshape(size[::-1]).astype(np.float32)
 
 
-def overlay_time(world, advance, frames):
+def overlay_time(world, advance, frames, quality="high"):
     """The wall time of the effects alone and their read-back, which is how the software driver is timed."""
     size, start = picture_size(), world.snapshot()
     depths = [depth_map(world, advance(frame), size) for frame in range(frames)]
     world.restore(start)
-    renderer = fb.Renderer(world, size)
+    renderer = fb.Renderer(world, size, quality)
     times = []
     for frame, depth in enumerate(depths):
         draw = functools.partial(renderer.overlay, advance(frame), depth)
@@ -89,7 +89,7 @@ def effect_time(world, advance, frames, quality="high"):
     gc.collect()  # the renderers of earlier benchmarks
     memory = memory_in_use() / 1e6
     for thing in world.things:
-        if isinstance(thing, fb.Smoke | fb.Volume):
+        if isinstance(thing, fb.Smoke | fb.Volume | fb.Cloud | fb.Skyful):
             world.remove(thing)
     world.haze = None
     bare = []

@@ -22,18 +22,22 @@ fn face(c: vec3i, w: vec2f) -> f32 {
     return mix(edge(c, w.x), edge(c + vec3i(0, 1, 0), w.x), w.y);
 }
 
-fn detail(p: vec3f) -> f32 {
-    if BAKED {
-        return textureSampleLevel(noise, repeating, p * 0.05, 0.0).r;
-    }
+fn computed_noise(p: vec3f, octaves: u32) -> f32 {
     var sum = 0.0;
-    for (var octave = 0u; octave < 5u; octave++) {
+    for (var octave = 0u; octave < octaves; octave++) {
         let q = p * f32(1u << octave);
         let c = vec3i(floor(q));
         let w = smoothstep(vec3f(0), vec3f(1), fract(q));
         sum += mix(face(c, w.xy), face(c + vec3i(0, 0, 1), w.xy), w.z) / f32(2u << octave);
     }
     return sum;
+}
+
+fn detail(p: vec3f) -> f32 {
+    if BAKED {
+        return textureSampleLevel(noise, repeating, p * 0.05, 0.0).r;
+    }
+    return computed_noise(p, 5u);
 }
 
 fn density(p: vec3f) -> f32 {

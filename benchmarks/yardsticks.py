@@ -42,6 +42,14 @@ def textbook_shafts():
     return textbook("shafts", Bindings(depths=depths), picture_size())
 
 
+def textbook_clouds(balls, camera, size):
+    """`balls` are the clouds' positions and radii."""
+    rays = np.pad(camera.ray_matrices(size)[1], ((0, 0), (0, 1)))
+    table = Buffer.holding("balls", np.concatenate([rays, balls - (*camera.position, 0)]).astype("f4"))
+    more = str(Path(__file__).with_name("clouds_textbook.wgsl"))
+    return textbook("clouds", Bindings(balls=table), size, COUNT=len(balls), MORE=more)
+
+
 def peer(module):
     """The milliseconds that a peer's script prints, or None without its package. Its OpenGL stays in its process."""
     done = subprocess.run([sys.executable, "-m", f"benchmarks.{module}"], capture_output=True, text=True)
