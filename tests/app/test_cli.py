@@ -121,6 +121,16 @@ def test_demos_are_listed_and_never_replace_an_unnamed_file(fogbank, tmp_path):
     assert picture(tmp_path / "smoke-2.png").shape == (36, 64, 3)
 
 
+def test_with_no_display_or_no_extra_a_view_is_a_picture(fogbank, python, tmp_path):
+    (tmp_path / "room.map").write_text("type octile\nheight 3\nwidth 9\nmap\n.........\n....@....\n.........\n")
+    said = fogbank("view", "room.map", *TINY)
+    assert (said.stdout, said.stderr) == (f"Wrote {tmp_path / 'room.png'} (64x36, at 2.5 s), since there is no display\n", "")
+    assert picture(tmp_path / "room.png").std() > 10
+    without = "import sys; sys.modules['imgui_bundle'] = sys.modules['tomlkit'] = None; import fogbank.__main__"
+    assert "pip install 'fogbank[studio]'" in python("-c", without, "view", "scene.toml", "--quality", "auto").stdout
+    assert (tmp_path / "scene.png").exists()
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -137,6 +147,9 @@ def test_demos_are_listed_and_never_replace_an_unnamed_file(fogbank, tmp_path):
         ("render absent.toml -o a.gif --frames 0:5", "must end in .png or .exr"),
         ("render scene.toml -o a.png --frames 12:20", "frames 0 to 11"),
         ("render scene.toml -o a.gif --time 2", "past the scene's end"),
+        ("view absent.toml", "absent.toml: No such file"),
+        ("view floor.fbx", "must end in .toml for a scene"),
+        ("view floor.obj --layer Walls", "only for maps"),
         ("demo smok", "there is no demo 'smok'; the demos are smoke"),
     ],
 )

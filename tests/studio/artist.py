@@ -87,7 +87,7 @@ class Artist:
 
     def look(self):
         """The screen, once the picture has settled."""
-        self.until("session.playing or not (session.viewport.busy or session.trails)")
+        self.until("session.playing or not (session.viewport.busy or session.catching_up or session.trails)")
         return self.screen.shot().astype(int)
 
     def reads(self, text):

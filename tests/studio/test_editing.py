@@ -17,7 +17,9 @@ from fogbank.app.studio.project import Project
 from fogbank.app.studio.session import Session
 from fogbank.gpu.window import Offscreen
 from fogbank.settings import Color, Settings, setting
+from fogbank.world.divergence import sight_agrees_until
 from fogbank.world.live import LiveScene
+from fogbank.world.saving import plain_text
 
 SCENE = """version = 1
 camera = { position = [0, 20, 15], target = [0, 0, 0] }
@@ -76,6 +78,7 @@ def test_the_saved_scene_is_the_one_that_was_shown(editor):
     }
     for key, value in changes.items():
         editor.assign(tuple(key.split(".")), value)
+        editor.scene.seek(2)
     editor.assign(("sun", "shadow_distance"), None)
     editor.act({"explode": {"position": [4, 1, 0], "radius": 2}})
     project.save()
@@ -91,6 +94,36 @@ def test_the_saved_scene_is_the_one_that_was_shown(editor):
     while editor.past:
         editor.undo()
     assert editor.outline == tomllib.loads(SCENE)
+    assert state(editor.scene, 3) == state(fb.Scene.parse(SCENE), 3)
+
+
+def test_an_edit_replays_sight_only_from_when_it_matters(editor):
+    def order():
+        orders.march(editor, ["scout"], np.array([0, 0, -12]))
+
+    edits = {
+        order: 6,
+        lambda: orders.enlist(editor, np.array([-9.0, 0, 9]), friendly=True): 6,
+        lambda: editor.add("grenade", {"kind": "smoke", "position": [10, 0, 6], "volume": 9}, now=True): 6,
+        lambda: editor.assign(("fog_of_war", "softness"), 1.0): np.inf,
+        lambda: editor.add("lamp", {"kind": "point_light"}): np.inf,
+        lambda: editor.assign(("fog_of_war", "eyes", "scout", "radius"), 3.0): 0,
+        lambda: editor.assign(("effects", "puff", "volume"), 5.0): 0,
+    }
+    editor.assign(("fog_of_war", "rate"), 2.0)
+    for edit, since in edits.items():
+        for time in (8, 6):
+            editor.scene.seek(time)
+        before = editor.outline
+        edit()
+        assert sight_agrees_until(before, editor.outline) == sight_agrees_until(editor.outline, before) == since
+        assert state(editor.scene, 5) and state(editor.scene, 8) == state(fb.Scene.parse(plain_text(editor.outline)), 8)
+        editor.undo()
+
+
+def test_a_long_seek_is_spread_over_frames(editor):
+    editor.scene.seek(3, patience=0)
+    assert editor.scene.time == 0.25
     assert state(editor.scene, 3) == state(fb.Scene.parse(SCENE), 3)
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import fogbank as fb
 from fogbank.app.job import VIDEO_ADVICE, has_video
+from fogbank.app.studio.launch import why_no_window
 from fogbank.gpu import gpu
 from fogbank.gpu.device import DRIVER_ADVICE
 
@@ -30,6 +31,8 @@ def examine() -> Iterator[Finding]:
         if adapter.software:
             yield Finding("note", "speed", "This adapter runs on the CPU. If there is a GPU, install its driver.")
         yield _try_rendering()
+        reason = why_no_window()
+        yield Finding("missing", "studio", reason.capitalize()) if reason else Finding("ok", "studio", "A window can open")
     if has_video():
         yield Finding("ok", "video", "MP4 files can be written")
     else:

@@ -68,6 +68,9 @@ class Canvas:
             work = commands.encoder.begin_render_pass(color_attachments=[attachment])
             self._backend.render(imgui.get_draw_data(), work)
             work.end()
+        # The back end means to keep each texture's bind group, but stores it under a mangled name and so never finds it.
+        for view in self._backend._texture_views.values():
+            vars(view)["__imgui_bind_group"] = vars(view).get("_ImguiWgpuBackend__imgui_bind_group")
 
 
 class Offscreen(Canvas):
@@ -124,7 +127,8 @@ class Window(Canvas):
         """Whether the close button was pressed since the last call. The window stays open."""
         if asked := bool(glfw.window_should_close(self._window)):
             glfw.set_window_should_close(self._window, False)
-            glfw.show_window(self._window)
+            if glfw.get_window_attrib(self._window, glfw.ICONIFIED):
+                glfw.restore_window(self._window)
         return asked
 
     def begin(self) -> None:

@@ -4,19 +4,23 @@ import bisect
 import copy
 import dataclasses
 import math
+from time import monotonic
 
 from fogbank.scene.lights import PointLight
 from fogbank.scene.mesh import Mesh
+from fogbank.settings import Settings
 from fogbank.vision.fog import FogOfWar
+from fogbank.vision.settings import FogSettings
 from fogbank.world.events import Event
 from fogbank.world.mistakes import in_file
 from fogbank.world.scene import Scene
 from fogbank.world.script import Script
 from fogbank.world.timeline import Timeline
-from fogbank.world.tracks import TICKS_A_SECOND, Track, exact, pose
+from fogbank.world.tracks import TICKS_A_SECOND, Track, exact, pose, posed_copy
 from fogbank.world.world import World
 
 _TRACELESS = ("position", "rotation", "scale", "direction", "color", "intensity")
+_STRIDE = 0.25  # seconds that are played between looks at the clock
 _SPACING = 1.0  # seconds between checkpoints, at first
 _MOST_CHECKPOINTS = 64
 
@@ -71,59 +75,78 @@ class LiveScene(Scene):
         """Become another script's scene, at time zero and in the same world, so that renderers keep their caches."""
         self._script, self.effects, self.output = self._opened(script), script.effects, script.output
         self.world.weather = script.weather
-        self._checkpoints, self._cameras, self._fog_edited = {}, {}, False
+        self._cameras, self._fog_edited = {}, False
         self._restart()
         self._subjects = [copy.copy(effect) for effect in script.effects.values()]
+
+    def rehearse(self, time: float) -> None:
+        """Raise whatever playing from here to `time` would, without the cost of sight. Seek afterwards."""
+        with in_file(self._script.name):
+            self.timeline.play(self.world, time)
+            posed_copy(self.camera, self._script.camera_tracks, exact(time))
+        self._time = math.inf if self._script.watch else time
 
     def happen(self, event: Event) -> None:
         """Add an event at the present time or before it. If the world refuses it, it is not added."""
         event.action.happen(self.world)
         self.timeline.record(event)
-        self.changed(event.time)
 
-    def set_track(self, track: Track, since: float = 0.0) -> None:
-        """Add a track, or replace the one of its name, from which it differs only after `since` seconds."""
+    def set_track(self, track: Track) -> None:
+        """Add a track, or replace the one of its name."""
         script = self._script
         if track.owner is script.camera:
             others = (other for other in script.camera_tracks if other.name != track.name)
             self._script = dataclasses.replace(script, camera_tracks=(*others, track))
         else:
             self.timeline.set_track(track, exact(self._time))
-            self.changed(since)
 
-    def changed(self, since: float = 0.0, fog: bool = False) -> None:
-        """Say that a setting was assigned, and with `fog` that it was one of the fog of war's."""
-        self._checkpoints = {time: kept for time, kept in self._checkpoints.items() if time < since}
+    def assigned(self, owner: Settings) -> None:
+        """Say that a setting of this object was assigned, since the camera and the fog are made anew from copies."""
         self._cameras = {}
-        self._fog_edited |= fog
+        self._fog_edited |= isinstance(owner, FogSettings)
 
-    def seek(self, time: float) -> None:
-        watch = self._script.watch
-        mark = max((mark for mark in self._checkpoints if mark <= time), default=0.0)
+    def forget_sight(self, since: float) -> None:
+        """Say that what units see may have changed, from this time on."""
+        self._checkpoints = {time: kept for time, kept in self._checkpoints.items() if time < since}
+
+    def seek(self, time: float, patience: float = math.inf) -> None:
+        """Under fog of war, this stops short of `time` once it has taken `patience` seconds."""
+        deadline, watch = monotonic() + patience, self._script.watch
         if time < self._time or self.world.time != exact(self._time):
             self._restart()
-        if watch and mark > self._time:
+        mark = max((mark for mark in self._checkpoints if mark <= time), default=0.0)
+        if watch and self.world.fog_of_war and mark > self._time + _STRIDE:
             with in_file(self._script.name):
                 self.timeline.play(self.world, mark)
             fog, watch._updates = self._checkpoints[mark]
-            self.world.fog_of_war, self._time = FogOfWar.from_bytes(fog), mark
-        while watch and self.world.fog_of_war and (mark := (self._time // self._spacing + 1) * self._spacing) <= time:
+            self.world.fog_of_war, self._time = _with_settings(fog, self.world.fog_of_war.settings), mark
+        while watch and self.world.fog_of_war and (mark := (self._time // _STRIDE + 1) * _STRIDE) <= time:
             super().seek(mark)
-            self._checkpoints[mark] = self.world.fog_of_war.to_bytes(), watch._updates
-            if len(self._checkpoints) > _MOST_CHECKPOINTS:
-                self._spacing *= 2
-                self._checkpoints = {at: kept for at, kept in self._checkpoints.items() if at % self._spacing == 0}
+            if mark % self._spacing == 0 and mark not in self._checkpoints:
+                self._keep(mark, (self.world.fog_of_war.to_bytes(), watch._updates))
+            if monotonic() > deadline:
+                return
         super().seek(time)
+
+    def _keep(self, time: float, checkpoint: tuple[bytes, int]) -> None:
+        self._checkpoints[time] = checkpoint
+        if len(self._checkpoints) > _MOST_CHECKPOINTS:
+            self._spacing *= 2
+            self._checkpoints = {at: kept for at, kept in self._checkpoints.items() if at % self._spacing == 0}
 
     def _restart(self) -> None:
         watch, fog = self._script.watch, self.world.fog_of_war
         if self._fog_edited and watch and fog:
-            blank = FogOfWar.from_bytes(watch.blank)
-            for key, value in fog.settings.__dict__.items():
-                setattr(blank.settings, key, value)
-            watch.blank, self._fog_edited = blank.to_bytes(), False
+            watch.blank, self._fog_edited = _with_settings(watch.blank, fog.settings).to_bytes(), False
         self._time = math.inf  # so that any time lies backward
         try:
             super().seek(0)
         finally:
             self._time = 0.0
+
+
+def _with_settings(saved: bytes, settings: FogSettings) -> FogOfWar:
+    fog = FogOfWar.from_bytes(saved)
+    for key, value in vars(settings).items():
+        setattr(fog.settings, key, value)
+    return fog

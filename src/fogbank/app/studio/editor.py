@@ -10,6 +10,7 @@ from fogbank.gpu import Commands
 from fogbank.scene.camera import Camera
 from fogbank.scene.level import Level
 from fogbank.settings import Settings
+from fogbank.world.divergence import sight_agrees_until
 from fogbank.world.events import Add, Event
 from fogbank.world.live import LiveScene
 from fogbank.world.outline import ABSENT, Outline, find, put, put_setting, track_path, without_effect, written
@@ -19,6 +20,7 @@ from fogbank.world.tables import Builder
 from fogbank.world.timeline_file import read_events, read_tracks
 from fogbank.world.tracks import Route, Track, changes
 
+PATIENCE = 0.3  # seconds that a frame may spend on a long seek, which then goes on in the next
 _AFTERMATH = 5.0  # seconds that the scene lasts past a new event
 _MOST_UNDONE = 200
 
@@ -37,7 +39,7 @@ class Editor:
         self._keyed: tuple[int, dict[Route, Track]] = (-1, {})
         self.exposure: Exposure = choose_exposure(self.scene, [self.scene.output.still])
         self._expose(self.scene.script)
-        self.scene.changed()
+        self.scene.assigned(self.scene.script.camera)
         self.scene.seek(0)
 
     def _expose(self, script: Script) -> None:
@@ -95,22 +97,22 @@ class Editor:
         except ValueError:
             setattr(owner, route[0], before)
             raise
-        self.scene.changed(fog=path == ("fog_of_war",))
+        self.scene.assigned(owner)
         self._commit(put_setting(self.outline, path, owner, route), key)
 
     def keys(self, key: Route) -> list[Outline]:
         """A setting's keyframes, as the file has them."""
         return find(self.outline, track_path(self.outline, key), [])
 
-    def set_keys(self, tracks: dict[Route, list[Outline]], since: float = 0.0, gesture: object = None) -> None:
-        """Replace the keyframes of some settings. They must be as they were before `since` seconds."""
+    def set_keys(self, tracks: dict[Route, list[Outline]], gesture: object = None) -> None:
+        """Replace the keyframes of some settings."""
         scene, outline = self.scene, self.outline
         owners = {"camera": scene.script.camera, "effects": scene.effects}
         table = {".".join(key): keys for key, keys in tracks.items()}
         made = read_tracks(table, scene.world.weather, owners, Builder(self.source.folder))
         try:
             for track in made:
-                scene.set_track(track, since)
+                scene.set_track(track)
             _ = scene.camera
         except ValueError:
             self._become(self.outline)
@@ -126,7 +128,7 @@ class Editor:
         self.scene.happen(Event(f"effects.{name}", self.scene.world.time if now else 0.0, Add(effect)))
         self.scene.effects[name] = effect
         outline = put(self.outline, ("effects", name), table)
-        self._commit(self._with_event(outline, {"add": name}) if now else outline)
+        self._commit(self.with_event(outline, {"add": name}) if now else outline)
         return name
 
     def unused_name(self, stem: str) -> str:
@@ -137,9 +139,9 @@ class Editor:
         """Make a shot or a blast happen now."""
         (event,) = read_events([{"time": self.scene.time, **action}], {}, Builder(self.source.folder))
         self.scene.happen(dataclasses.replace(event, name=f"events[{len(self.outline.get('events', []))}]"))
-        self._commit(self._with_event(self.outline, action))
+        self._commit(self.with_event(self.outline, action))
 
-    def _with_event(self, outline: Outline, action: Outline) -> Outline:
+    def with_event(self, outline: Outline, action: Outline) -> Outline:
         events = [*outline.get("events", []), {"time": written(self.scene.time), **action}]
         return self._lasting(put(outline, ("events",), events), self.scene.time + _AFTERMATH)
 
@@ -188,22 +190,24 @@ class Editor:
         self._commit(outline, gesture)
 
     def _become(self, outline: Outline, level: Level | None = None) -> None:
+        """Under fog of war, the scene may be left short of the present time, for the caller to seek on to."""
         scene, time = self.scene, self.scene.time
         same_level = outline.get("level") == self.outline.get("level")
         script = self._read(outline, level or (scene.script.level if same_level else None))
         self.revision += 1
-        if not scene.can_adopt(script):
-            scene = LiveScene(script)
-            scene.seek(time)
-            self.scene = scene
-            return
         try:
-            scene.adopt(script)
-            scene.seek(time)
+            if scene.can_adopt(script):
+                scene.adopt(script)
+            else:
+                scene = LiveScene(script)
+            scene.rehearse(time)
         except ValueError:
-            scene.adopt(self._read(self.outline, scene.script.level))
-            scene.seek(time)
+            self.scene.adopt(self._read(self.outline, self.scene.script.level))
+            self.scene.seek(time, PATIENCE)
             raise
+        self.scene = scene
+        scene.forget_sight(sight_agrees_until(self.outline, outline))
+        scene.seek(time, PATIENCE)
 
     def _read(self, outline: Outline, level: Level | None) -> Script:
         script = self.source.read(plain_text(outline), level)
@@ -213,6 +217,8 @@ class Editor:
     def _commit(self, outline: Outline, gesture: object = None) -> None:
         if outline != self.outline and (gesture is None or gesture != self._gesture):
             self.past, self.future, self._gesture = [*self.past[1 - _MOST_UNDONE :], self.outline], [], gesture
+        if self.scene.script.watch:
+            self.scene.forget_sight(sight_agrees_until(self.outline, outline))
         self.outline = outline
         self.revision += 1
 

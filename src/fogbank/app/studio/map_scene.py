@@ -15,8 +15,10 @@ FRIEND, FOE = "#3c8cf0", "#e04838"
 FOG_LOOK = {"whole_smoke": True, "unknown_color": "#0b0f18", "unknown_opacity": 0.8, "explored_opacity": 0.5}
 FOG_SIDE = 1024  # cells, at most
 _HEIGHT, _THICKNESS = 2.4, 0.2  # of walls, in metres
+_NEAR_A_WALL = 5.0  # metres; the squad starts where there is something to see round
 _TERRAIN_SIDE = 1025  # vertices, at most
-_STONE, _GROUND = Material((0.55, 0.5, 0.42, 1)), Material((0.24, 0.27, 0.2, 1))
+_STONE = Material((0.45, 0.39, 0.31, 1))
+_GRASS = np.array([(104, 124, 70, 255), (96, 116, 66, 255)], np.uint8)
 
 
 def quoted(text: str) -> str:
@@ -42,7 +44,7 @@ def map_scene(found: Map, path: str) -> tuple[str, Level]:
     reach, target = 18.0 if found.heights is None else 50 * cell, places[0]
     lines = [
         "version = 1",
-        "\n[sun]\ndirection = [0.5, -0.85, -0.35]",
+        "\n[sun]\ndirection = [0.5, -0.7, -0.35]\ncolor = [1, 0.92, 0.78]",
         f"shadow_distance = {min(6 * reach, 1e5):g}",
         f"\n[camera]\nposition = {_list(target + reach * np.array([0, 1.7, 1.1]))}\ntarget = {_list(target)}",
         f"fov = 40\nfar = {max(1e4, 2 * max(found.size) * cell):.0f}\nexposure = 1",
@@ -81,7 +83,10 @@ def _door(name: str, ends: np.ndarray, is_open: bool) -> str:
 def _rooms(found: Map, cell: float) -> Level:
     solid = np.zeros(found.size[::-1], bool) if found.solid is None else found.solid
     blocks = Level.from_tiles(solid, cell, np.multiply(found.origin, cell), _HEIGHT).parts
-    parts = [Part(it.vertices, it.triangles, material=_STONE if it.vertices[:, 1].any() else _GROUND) for it in blocks]
+    parts = [
+        Part(it.vertices, it.triangles, material=_STONE) if it.vertices[:, 1].any() else _floor(it, cell)
+        for it in blocks
+    ]
     walls = found.walls[np.any(found.walls[:, :2] != found.walls[:, 2:], axis=1)] * cell
     if len(walls):
         start, end = (walls[:, [0, 2]] + 1j * walls[:, [1, 3]]).T[:, :, None]
@@ -95,6 +100,13 @@ def _rooms(found: Map, cell: float) -> Level:
     return Level.from_parts(parts)
 
 
+def _floor(part: Part, cell: float) -> Part:
+    """Chequered, a square to a cell of the map."""
+    squares = np.indices((2, 2)).sum(axis=0).repeat(64, axis=0).repeat(64, axis=1) % 2
+    uvs = (part.vertices[:, ::2] / (2 * cell)).astype(np.float32)
+    return Part(part.vertices, part.triangles, uvs=uvs, material=Material((1, 1, 1, 1), _GRASS[squares]))
+
+
 def _terrain(heights: np.ndarray, cell: float) -> Level:
     rows, columns = (
         np.linspace(0, side - 1, min(max(side, 2), _TERRAIN_SIDE)).round().astype(int) for side in heights.shape
@@ -105,7 +117,7 @@ def _terrain(heights: np.ndarray, cell: float) -> Level:
     normals = np.stack([-across, np.ones_like(y), -down], axis=-1).reshape(-1, 3)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     share = ((y - y.min()) / (np.ptp(y) or 1)).reshape(-1, 1)
-    colors = (1 - share) * (0.16, 0.26, 0.1, 1) + share * (0.55, 0.46, 0.34, 1)
+    colors = (1 - share) * (0.08, 0.22, 0.04, 1) + share * (0.42, 0.34, 0.14, 1)
     index = np.arange(y.size).reshape(y.shape)
     quads = np.stack([index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]], axis=-1).reshape(-1, 4)
     vertices, white = np.stack([x, y, z], axis=-1).reshape(-1, 3), Material((1, 1, 1, 1))
@@ -125,7 +137,7 @@ def _starts(found: Map, cell: float) -> list[np.ndarray]:
     largest = spaces == np.bincount(spaces.ravel(), spaces.ravel() > 0).argmax()
     plan.block_walls(found.doors * cell)
     room = plan.clearance() * largest
-    points = plan.places(np.argwhere(room >= min(1.2, room.max())))
+    points = plan.places(np.argwhere((room >= min(1.2, room.max())) & (room < _NEAR_A_WALL)))
     chosen = [corner + np.multiply(found.size, cell) / 2]
     for aside in ((0, 0), (1.4, 0.6), (-0.8, 1.3), (9, -6), (-12, -5), (4, 13)):
         distances = np.linalg.norm(points - (chosen[min(len(chosen) - 1, 1)] + aside), axis=1)

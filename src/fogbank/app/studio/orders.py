@@ -48,7 +48,7 @@ def enlist(editor: Editor, ground: np.ndarray, friendly: bool) -> str:
     if friendly:
         team = editor.scene.viewer.get("team", 0)
         outline = put(outline, ("fog_of_war", "eyes", name), {"radius": 14} | ({"team": team} if team else {}))
-    editor.rebuild(outline)
+    editor.rebuild(editor.with_event(outline, {"add": name}) if editor.scene.time else outline)
     return name
 
 
@@ -90,7 +90,7 @@ def march(editor: Editor, names: list[str], goal: np.ndarray) -> list[np.ndarray
                 turns.append((start, (pitch, heading, roll)))
                 turns.append((min(start + _TURNING, end), (pitch, heading := heading + turn, roll)))
         tracks |= _from_now(editor, name, position=list(zip(times, places, strict=True)), rotation=turns)
-    editor.set_keys(tracks, since=editor.scene.time)
+    editor.set_keys(tracks)
     return walked
 
 
@@ -142,7 +142,7 @@ def swing(editor: Editor, name: str) -> None:
     times = editor.scene.time + _SWINGING * shares
     moves = {"rotation": list(zip(times, rotations, strict=True))}
     moves |= {} if hinged else {"position": list(zip(times, places, strict=True))}
-    editor.set_keys(_from_now(editor, name, **moves), since=editor.scene.time)
+    editor.set_keys(_from_now(editor, name, **moves))
 
 
 def _from_now(editor: Editor, name: str, **moves: list) -> dict[Route, list[Outline]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fogbank.app.job import unused_path
 from fogbank.app.studio import orders
-from fogbank.app.studio.editor import Editor
+from fogbank.app.studio.editor import PATIENCE, Editor
 from fogbank.app.studio.picking import anchor
 from fogbank.app.studio.project import Project
 from fogbank.app.studio.rig import Rig
@@ -26,7 +26,7 @@ from fogbank.world.script import MAX_TIME
 from fogbank.world.tracks import Route
 
 OWN_QUALITY = "scene's own"
-_LONGEST_STEP = 0.25  # seconds; a frame that waited for a compiler does not skip the action
+_LONGEST_STEP = 0.15  # seconds; a frame that waited for a compiler does not skip the action
 _LOOKING = 0.25  # seconds between looks at the file
 
 
@@ -52,8 +52,7 @@ class Session:
         self.looping = bool(self.editor.tracks) or any(event.time for event in self.scene.timeline.events)
         self.reached = self._clock = self._looked = 0.0  # `reached` is the latest time that has been shown
         self._quality: tuple[object, Quality] = (None, Quality())
-        self.scene.seek(round(start or 0, 3))
-        self._clock = self.scene.time
+        self.seek(start or 0)
         media = [name for name, table in self.editor.outline.get("effects", {}).items() if table["kind"] != "mesh"]
         self.page = ("fog_of_war",) if self.scene.script.watch else ("effects", media[0]) if media else self.page
 
@@ -64,6 +63,15 @@ class Session:
     @property
     def camera(self) -> Camera:
         return self.rig.camera(self.scene)
+
+    @property
+    def playhead(self) -> float:
+        return round(self._clock, 3)
+
+    @property
+    def catching_up(self) -> bool:
+        """Whether the scene is still on its way to the playhead."""
+        return self.scene.time != self.playhead
 
     @property
     def selected(self) -> str | None:
@@ -101,7 +109,9 @@ class Session:
             with self.guarded():
                 self.say(self.project.follow())
             self._looked = time.monotonic()
-        if self.playing:
+        if self.catching_up:
+            self.seek(self._clock)
+        elif self.playing:
             clock = self._clock + min(seconds, _LONGEST_STEP) * self.speed
             self.seek(0 if self.looping and clock > self.scene.output.duration else clock)
             self.playing &= clock < MAX_TIME
@@ -110,18 +120,18 @@ class Session:
         """The scene's time is a whole millisecond, so what happens at it is saved exactly."""
         before, self._clock = self.scene.time, min(max(seconds, 0), MAX_TIME)
         try:
-            self.scene.seek(round(self._clock, 3))
+            self.scene.seek(round(self._clock, 3), PATIENCE)
             _ = self.scene.camera
         except ValueError as error:  # some mistakes show only when playback reaches them
             self.say(str(error), refusal=True)
             self.playing, self._clock = False, before
-            self.scene.seek(before)
-        self.reached = max(self.reached, self.scene.time)
+            self.scene.seek(before, PATIENCE)
+        self.reached = max(self.reached, self._clock)
 
     def step(self, frames: int) -> None:
         fps = self.scene.output.fps
         self.playing = False
-        self.seek((round(self.scene.time * fps) + frames) / fps)
+        self.seek((round(self.playhead * fps) + frames) / fps)
 
     def replay(self) -> None:
         """Play from when the selected effect last came into the world, or else from the start."""

@@ -116,7 +116,13 @@ class Studio:
     @property
     def is_still(self) -> bool:
         session = self.session
-        moving = session.playing or session.trails or session.viewport.timed or imgui.is_any_item_active()
+        moving = (
+            session.playing
+            or session.catching_up
+            or session.trails
+            or session.viewport.timed
+            or imgui.is_any_item_active()
+        )
         return not (moving or self._pointer.flying)
 
 

@@ -45,7 +45,7 @@ def _buttons(session: Session) -> None:
     theme.text(f"{session.scene.time:.2f} s")
     imgui.same_line(0, em(4.6) - imgui.get_item_rect_size().x)
     width, height = session.viewport.texture.size
-    status = f"{width} x {height}   {imgui.get_io().framerate:.0f} fps"
+    status = f"{width} x {height}" + f"   {imgui.get_io().framerate:.0f} fps" * session.playing
     left = imgui.get_cursor_screen_pos()
     x = imgui.get_window_pos().x + imgui.get_window_width() - imgui.calc_text_size(status).x - em(0.8)
     imgui.get_window_draw_list().add_text((x, left.y + em(0.27)), ink(theme.FAINT), status)
@@ -55,7 +55,9 @@ def _track(session: Session) -> None:
     scene, pen = session.scene, imgui.get_window_draw_list()
     # Time may run on past the end, and then the track grows in steps, so that it holds still under the pointer.
     end = scene.output.duration
-    end *= 1.5 ** math.ceil(math.log(max((scene.time if session.looping else session.reached) / end, 1), 1.5) - 1e-9)
+    end *= 1.5 ** math.ceil(
+        math.log(max((session.playhead if session.looping else session.reached) / end, 1), 1.5) - 1e-9
+    )
     left, top = imgui.get_cursor_screen_pos()
     width, height = max(imgui.get_content_region_avail().x - em(9.5), em(4)), imgui.get_frame_height()
     imgui.invisible_button("scrub", (width, height))
@@ -93,7 +95,10 @@ def _track(session: Session) -> None:
             imgui.get_font(), em(0.85), (x_of(event["time"]) - em(0.42), top + em(0.3)), ink(theme.TEXT), glyph
         )
     pen.add_line(
-        (x_of(scene.time), top - em(0.2)), (x_of(scene.time), top + height + em(0.1)), ink(theme.ACCENT), em(0.14)
+        (x_of(session.playhead), top - em(0.2)),
+        (x_of(session.playhead), top + height + em(0.1)),
+        ink(theme.ACCENT),
+        em(0.14),
     )
     if imgui.is_item_hovered() and events:
         number = min(range(len(events)), key=lambda number: abs(events[number]["time"] - pointer))
