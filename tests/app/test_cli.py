@@ -1,5 +1,6 @@
 """The command line, run as a user runs it."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -124,7 +125,10 @@ def test_demos_are_listed_and_never_replace_an_unnamed_file(fogbank, tmp_path):
 def test_with_no_display_or_no_extra_a_view_is_a_picture(fogbank, python, tmp_path):
     (tmp_path / "room.map").write_text("type octile\nheight 3\nwidth 9\nmap\n.........\n....@....\n.........\n")
     said = fogbank("view", "room.map", *TINY)
-    assert (said.stdout, said.stderr) == (f"Wrote {tmp_path / 'room.png'} (64x36, at 2.5 s), since there is no display\n", "")
+    assert (said.stdout, said.stderr) == (
+        f"Wrote {tmp_path / 'room.png'} (64x36, at 2.5 s), since there is no display\n",
+        "",
+    )
     assert picture(tmp_path / "room.png").std() > 10
     without = "import sys; sys.modules['imgui_bundle'] = sys.modules['tomlkit'] = None; import fogbank.__main__"
     assert "pip install 'fogbank[studio]'" in python("-c", without, "view", "scene.toml", "--quality", "auto").stdout
@@ -164,6 +168,10 @@ def test_without_the_video_extra(python):
     advice = "pip install 'fogbank[video]'"
     assert advice in python("-c", without, "render", "absent.toml", "-o", "a.mp4", status=1).stderr
     assert advice in python("-c", without, "doctor").stdout
+
+
+def test_help_names_every_debug_view(fogbank):
+    assert set(DEBUG_VIEWS) <= set(re.findall(r"\w+", fogbank("view", "--help").stdout))
 
 
 def test_doctor(fogbank):

@@ -127,6 +127,24 @@ def test_a_long_seek_is_spread_over_frames(editor):
     assert state(editor.scene, 3) == state(fb.Scene.parse(SCENE), 3)
 
 
+def test_an_edited_cloud_is_where_its_file_puts_it(folder):
+    text = """version = 1
+    wind = [1, 0, 0]
+    effects.a = { kind = "cloud", shape = { kind = "puff" }, look = "round" }
+    keyframes.effects.a.look.rim = [{ time = 0, value = 0 }, { time = 4, value = 1 }]"""
+    editor = Editor(sources.Source("sky", text))
+    editor.scene.seek(2)
+    changes = {"position": (0, 5, 0), "drift": 2.0, "look.bands": 2, "shape": {"kind": "cumulus"}, "shape.tower": 1.0}
+    for key, value in changes.items():
+        editor.assign(("effects", "a", *key.split(".")), value)
+    Project(editor).save()
+    for scene in (editor.scene, fb.Scene.load("sky.toml")):
+        scene.seek(3)
+        cloud = scene.effects["a"]
+        assert scene.world.cloud_position(cloud) == pytest.approx((6, 5, 0))
+        assert (cloud.look.bands, cloud.look.mottle, cloud.look.rim, cloud.shape.tower) == (2, 0, 0.75, 1)
+
+
 def test_a_refused_change_leaves_no_trace(editor):
     before = editor.outline
     refused = {"effects.puff.volume": 0, "fog_of_war.rate": 0, "fog_of_war.eyes.scout.radius": 1e6, "camera.near": 1e6}
@@ -225,6 +243,7 @@ def test_any_settings_get_sliders_in_the_order_of_tuning(monkeypatch):
     assert list(sliders.groups(fb.Smoke))[:4] == ["extent", "density", "shape", "light"]
     scene = LiveScene(sources.Source("a", SCENE).read())
     everything = [*scene.effects.values(), scene.world.weather, scene.output, scene.camera, fb.SpotLight(), fb.Haze()]
+    everything += [fb.Cloud(fb.Cumulus(2**32 - 1)), fb.Skyful()]
     everything += [Novel(), fb.FogSettings(), fb.Volume(np.ones((2, 2, 2)), ((0, 0, 0), (1, 1, 1)))]
     shown, changes, show = [], [], theme.text
     monkeypatch.setattr(theme, "text", lambda words, *color: (shown.append(words), show(words, *color)))
@@ -236,5 +255,6 @@ def test_any_settings_get_sliders_in_the_order_of_tuning(monkeypatch):
                 sliders.Sliders(lambda *change: changes.append(change), ()).draw(settings, ())
             imgui.end_frame()
             nested = [it for it in vars(settings).values() if isinstance(it, Settings)]
+            nested = [it for it in nested if not isinstance(it, fb.Shape)]  # whose placing is folded away
             assert {name.replace("_", " ") for it in (settings, *nested) for name in vars(it)} <= set(shown)
     assert not changes

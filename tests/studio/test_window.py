@@ -125,6 +125,12 @@ def test_clicks_change_the_world_and_are_saved(screen, folder):
 
         artist.click("Grenade")
         artist.click((4.5, 0, 2))
+        artist.press("5")
+        artist.click((-4, 0, -6))
+        above = np.add(artist.ask("scene.effects['cloud_1'].position"), (0, 0.7, 0))
+        cloudy = color_at(artist, above)
+        assert np.ptp(cloudy) < 0.5 * cloudy.max() and cloudy.min() > 110
+        assert artist.ask(f"scene.world.transmittance([(0, 4, 12)], [{above.tolist()}])[0]") < 0.5
         artist.press("6")
         dark = color_at(artist, (-3.5, 0, 4))
         artist.click((-3.5, 0, 4))
@@ -175,6 +181,9 @@ def test_sliders_tune_and_undo(screen, folder):
         assert not artist.ask("session.rig.free or session.playing")
         assert saved(artist) == SCENE + "density = 12.25\nself_shadow = 2\n"
 
+        artist.do("mousemove", artist.place("find", 0.08)[0], artist.place("self_shadow")[1])
+        artist.do("click", "--repeat", 2, "--delay", 20, 1)
+        artist.press("Home")
         artist.type_into("self_shadow", "3")
         artist.press("ctrl+q")
         assert artist.reads("Save the changes to yard.toml?")
@@ -182,7 +191,9 @@ def test_sliders_tune_and_undo(screen, folder):
         artist.press("ctrl+q")
         screen.xdotool("key", "Return")
         assert artist.process.wait(60) == 0
-        assert "self_shadow = 3" in (folder / "yard.toml").read_text()
+    scene = fb.Scene.load("yard.toml")
+    scene.seek(1.5)
+    assert scene.effects["puff"].self_shadow == 2.5
 
 
 def test_the_file_is_followed_and_a_broken_edit_keeps_the_scene(screen, folder):

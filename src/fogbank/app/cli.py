@@ -23,7 +23,8 @@ Quality = Annotated[str | None, typer.Option(metavar="PRESET", help="low, medium
 Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment of a picture, or a movie's start.")]
 Fps = Annotated[float | None, typer.Option(metavar="RATE", help="Frames in each second of a movie.")]
 Duration = Annotated[float | None, typer.Option(metavar="SECONDS", help="The length of a movie.")]
-_VIEWS = "density, transmittance, light, steps, shafts, shadow, cascades, shadow_maps or shadow_map:N"
+_VIEWS = "density, transmittance, light, steps, shafts, cloud_distance, cloud_normal, cloud_noise, cloud_dissolve, "
+_VIEWS += "shadow, cascades, shadow_maps or shadow_map:N"
 Debug = Annotated[str | None, typer.Option(metavar="VIEW", help=f"Show {_VIEWS}.")]
 Frames = Annotated[
     str | None, typer.Option(metavar="A:B", help="Write numbered frames from A up to, but not including, B.")

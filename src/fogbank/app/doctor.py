@@ -32,7 +32,11 @@ def examine() -> Iterator[Finding]:
             yield Finding("note", "speed", "This adapter runs on the CPU. If there is a GPU, install its driver.")
         yield _try_rendering()
         reason = why_no_window()
-        yield Finding("missing", "studio", reason.capitalize()) if reason else Finding("ok", "studio", "A window can open")
+        yield (
+            Finding("missing", "studio", reason.capitalize())
+            if reason
+            else Finding("ok", "studio", "A window can open")
+        )
     if has_video():
         yield Finding("ok", "video", "MP4 files can be written")
     else:

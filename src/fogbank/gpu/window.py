@@ -68,7 +68,7 @@ class Canvas:
             work = commands.encoder.begin_render_pass(color_attachments=[attachment])
             self._backend.render(imgui.get_draw_data(), work)
             work.end()
-        # The back end means to keep each texture's bind group, but stores it under a mangled name and so never finds it.
+        # The back end keeps each texture's bind group under a mangled name, where it would never find it again.
         for view in self._backend._texture_views.values():
             vars(view)["__imgui_bind_group"] = vars(view).get("_ImguiWgpuBackend__imgui_bind_group")
 

@@ -76,7 +76,7 @@ class LiveScene(Scene):
         self._script, self.effects, self.output = self._opened(script), script.effects, script.output
         self.world.weather = script.weather
         self._cameras, self._fog_edited = {}, False
-        self._restart()
+        self.restart()
         self._subjects = [copy.copy(effect) for effect in script.effects.values()]
 
     def rehearse(self, time: float) -> None:
@@ -113,7 +113,7 @@ class LiveScene(Scene):
         """Under fog of war, this stops short of `time` once it has taken `patience` seconds."""
         deadline, watch = monotonic() + patience, self._script.watch
         if time < self._time or self.world.time != exact(self._time):
-            self._restart()
+            self.restart()
         mark = max((mark for mark in self._checkpoints if mark <= time), default=0.0)
         if watch and self.world.fog_of_war and mark > self._time + _STRIDE:
             with in_file(self._script.name):
@@ -134,7 +134,7 @@ class LiveScene(Scene):
             self._spacing *= 2
             self._checkpoints = {at: kept for at, kept in self._checkpoints.items() if at % self._spacing == 0}
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
         watch, fog = self._script.watch, self.world.fog_of_war
         if self._fog_edited and watch and fog:
             watch.blank, self._fog_edited = _with_settings(watch.blank, fog.settings).to_bytes(), False

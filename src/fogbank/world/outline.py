@@ -60,7 +60,7 @@ def put_setting(outline: Outline, path: Route, owner: Settings, route: Route) ->
     for name in route[:-1]:
         holder, path = members(holder)[name], (*path, name)
         table = find(outline, path)
-        if path == ("quality",) and isinstance(table, str):
+        if isinstance(table, str):
             outline = put(outline, path, {"preset": table})
         elif not isinstance(table, dict | list) or (
             isinstance(holder, Shape) and find(table, ("kind",)) != holder.describe()["kind"]

@@ -6,9 +6,12 @@ from typing import Any
 
 from fogbank.app.exposure import Exposure, choose_exposure
 from fogbank.app.studio.sources import Source
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.skyful import Skyful
 from fogbank.gpu import Commands
 from fogbank.scene.camera import Camera
 from fogbank.scene.level import Level
+from fogbank.scene.shapes import Shape
 from fogbank.settings import Settings
 from fogbank.world.divergence import sight_agrees_until
 from fogbank.world.events import Add, Event
@@ -23,6 +26,7 @@ from fogbank.world.tracks import Route, Track, changes
 PATIENCE = 0.3  # seconds that a frame may spend on a long seek, which then goes on in the next
 _AFTERMATH = 5.0  # seconds that the scene lasts past a new event
 _MOST_UNDONE = 200
+_STEERING = ("wind", "drift", "turbulence", "roam")
 
 
 class Editor:
@@ -70,11 +74,8 @@ class Editor:
 
     def assign(self, key: Route, value: Any) -> None:
         """Change a setting or, if it has keys, give it one at the present time. A drag is undone as one change."""
-        if track := self.tracks.get(key):
-            now = {"time": written(self.scene.time), "value": written(value)}
-            keys = {each["time"]: each for each in self.keys(key)}
-            keys[now["time"]] = keys.get(now["time"], {}) | now
-            self.set_keys({key: [keys[time] for time in sorted(keys)]}, gesture=track.name.rpartition(".")[0])
+        if key in self.tracks:
+            self.set_key(key, value)
         elif keyed := next((it for it in self.tracks if it[: len(key)] == key or key[: len(it)] == it), None):
             raise ValueError(f"{'.'.join(keyed)} has keyframes, which would overrule this; change those in the file")
         elif key in (("camera", "position"), ("camera", "target")) and not self.camera_is_placed:
@@ -87,18 +88,42 @@ class Editor:
     def _assign_live(self, key: Route, value: Any) -> None:
         owner, path = self.owner(key)
         route = key[len(path) :]
-        before = getattr(owner, route[0])
-        setattr(owner, route[0], changes(owner, {route: value})[route[0]])
+        holder, rest = owner, route
+        while rest[1:] and isinstance(inner := vars(holder)[rest[0]], Settings) and not isinstance(inner, Shape):
+            holder, rest = inner, rest[1:]  # in place, since keyframes and other clouds may share a look
+        before = getattr(holder, rest[0])
+        setattr(holder, rest[0], changes(holder, {rest: value})[rest[0]])
         try:
             with Commands() as commands:  # a world's own limits show only here
                 self.scene.world.prepare(commands)
             if key[:2] == ("fog_of_war", "eyes") and self.scene.world.fog_of_war:
                 self.source.read(plain_text(put(self.outline, key, written(value))), self.scene.world.level)
         except ValueError:
-            setattr(owner, route[0], before)
+            setattr(holder, rest[0], before)
             raise
         self.scene.assigned(owner)
         self._commit(put_setting(self.outline, path, owner, route), key)
+        steered = isinstance(holder, Cloud) and (rest[0] in _STEERING or (rest[0] == "position" and holder.drift > 0))
+        if steered or key == ("wind",) or isinstance(holder, Skyful):
+            self._steer_clouds()
+
+    def _steer_clouds(self) -> None:
+        """A cloud is where the wind has carried it since the start, so that is played again."""
+        scene, time = self.scene, self.scene.time
+        if time and scene.world.clouds.things:
+            scene.restart()
+            scene.seek(time, PATIENCE)
+
+    def set_key(self, key: Route, value: Any) -> None:
+        """Give a setting a keyframe at the present time."""
+        if key[0] == "camera" and not self.camera_is_placed:
+            self.keep_view(self.scene.camera)
+        self.set_keys({key: self._with_key(key, written(value))}, gesture=key)
+
+    def _with_key(self, key: Route, value: Any) -> list[Outline]:
+        keys, now = {each["time"]: each for each in self.keys(key)}, written(self.scene.time)
+        keys[now] = keys.get(now, {}) | {"time": now, "value": value}
+        return [keys[time] for time in sorted(keys)]
 
     def keys(self, key: Route) -> list[Outline]:
         """A setting's keyframes, as the file has them."""
@@ -129,6 +154,8 @@ class Editor:
         self.scene.effects[name] = effect
         outline = put(self.outline, ("effects", name), table)
         self._commit(self.with_event(outline, {"add": name}) if now else outline)
+        if isinstance(effect, Cloud):
+            self._steer_clouds()
         return name
 
     def unused_name(self, stem: str) -> str:
@@ -179,9 +206,7 @@ class Editor:
         keyed = {key: view.pop(key) for key in list(view) if ("camera", key) in self.tracks}
         outline = put(self.outline, ("camera",), self.outline.get("camera", {}) | view)
         for key in keyed.keys() & {"position", "target"}:
-            others = [each for each in self.keys(("camera", key)) if each["time"] != self.scene.time]
-            keys = [*others, {"time": written(self.scene.time), "value": keyed[key]}]
-            outline = put(outline, track_path(outline, ("camera", key)), sorted(keys, key=lambda each: each["time"]))
+            outline = put(outline, track_path(outline, ("camera", key)), self._with_key(("camera", key), keyed[key]))
         self.rebuild(outline)
 
     def rebuild(self, outline: Outline, gesture: object = None, level: Level | None = None) -> None:

@@ -13,14 +13,13 @@ from fogbank.world.outline import find
 from fogbank.world.tracks import Route
 
 _PAGES = {
-    "sun": "sun",
-    "sky": "mountain_sun",
-    "haze": "wind",
-    "camera": "video",
-    "quality": "film",
-    "fog_of_war": "eye",
+    "sun": ("Sun", "sun", "Sunlight and its shadows"),
+    "sky": ("Sky", "mountain_sun", "The background, and ambient light"),
+    "haze": ("Air", "wind", "Haze, shafts and wind"),
+    "camera": ("Camera", "video", "The scene's camera"),
+    "quality": ("Output", "film", "How the scene is rendered to files"),
+    "fog_of_war": ("Fog", "eye", "Fog of war"),
 }
-_TITLES = {"haze": "Air", "quality": "Output", "fog_of_war": "Fog"}
 _ROWS = 6  # of the list of effects, before it scrolls
 
 
@@ -108,8 +107,8 @@ class Inspector:
         for number, key in enumerate(key for key in _PAGES if key != "fog_of_war" or session.scene.script.watch):
             if number:
                 imgui.same_line()
-            title = _TITLES.get(key, key.capitalize())
-            if button(f"{icon(_PAGES[key])} {title}", f"`{key}` in the file", session.page == (key,)):
+            title, glyph, about = _PAGES[key]
+            if button(f"{icon(glyph)} {title}", about, session.page == (key,)):
                 session.page = (key,)
         imgui.pop_style_var(2)
 
@@ -117,7 +116,7 @@ class Inspector:
         session = self._session
         tables = session.editor.outline.get("effects", {})
         names = sorted(tables, key=lambda name: tables[name]["kind"] == "mesh")
-        line, present = imgui.get_text_line_height_with_spacing(), set(session.scene.world.things)
+        line = imgui.get_text_line_height_with_spacing()
         rows = min(_ROWS, max(int(imgui.get_window_height() / line / 6), 2))
         imgui.begin_child("effects", (0, rows * line))
         if session.selected and session.selected != self._listed:
@@ -132,14 +131,17 @@ class Inspector:
                 if imgui.selectable(f"##effect {number}", name == session.selected)[0]:
                     session.page = ("effects", name)
                 imgui.same_line(em(0.3))
-                color = theme.TEXT if session.scene.effects[name] in present else theme.FAINT
+                color = theme.TEXT if session.scene.effects[name] in session.scene.world else theme.FAINT
                 theme.text(f"{effect_icon(session, name)}  {name}", color)
         imgui.end_child()
 
     def _sliders(self) -> None:
         session, scene = self._session, self._session.scene
         page: Route = session.page
-        sliders = Sliders(session.assign, session.editor.tracks, self._wanted.strip().lower().replace(" ", "_"))
+        set_key = None if page[0] in ("quality", "fog_of_war") else session.set_key
+        sliders = Sliders(
+            session.assign, session.editor.tracks, set_key, self._wanted.strip().lower().replace(" ", "_")
+        )
         if page == ("camera",):
             if button(
                 f"{icon('thumbtack')} Keep this view", "Make it the scene's camera (K)", enabled=session.rig.free
@@ -157,6 +159,7 @@ class Inspector:
             sliders.draw(session.editor.owner(page)[0], page)
             if isinstance(find(session.editor.outline, eye := ("fog_of_war", "eyes", page[-1])), dict):
                 imgui.separator_text("Sight")
+                sliders.set_key = None
                 sliders.draw(session.editor.owner(eye)[0], eye)
         else:
             sliders.draw(scene.world.weather, (), only=("haze", "wind") if page == ("haze",) else page)

@@ -46,6 +46,7 @@ def map_scene(found: Map, path: str) -> tuple[str, Level]:
         "version = 1",
         "\n[sun]\ndirection = [0.5, -0.7, -0.35]\ncolor = [1, 0.92, 0.78]",
         f"shadow_distance = {min(6 * reach, 1e5):g}",
+        '\n[sky]\nground = "#14171e"',
         f"\n[camera]\nposition = {_list(target + reach * np.array([0, 1.7, 1.1]))}\ntarget = {_list(target)}",
         f"fov = 40\nfar = {max(1e4, 2 * max(found.size) * cell):.0f}\nexposure = 1",
         "\n[fog_of_war]",

@@ -17,7 +17,14 @@ from fogbank.scene.mesh import Mesh
 
 NOTICE_SECONDS = 5.0
 _MOST_HANDLES = 200
-_ICONS = {"smoke": "smog", "cloud": "cloud", "mesh": "cube", "point_light": "lightbulb", "spot_light": "lightbulb"}
+_ICONS = {
+    "smoke": "smog",
+    "cloud": "cloud",
+    "skyful": "cloud_sun",
+    "mesh": "cube",
+    "point_light": "lightbulb",
+    "spot_light": "lightbulb",
+}
 
 
 def effect_icon(session: Session, name: str) -> str:
@@ -34,14 +41,13 @@ def handles(session: Session, view: Rect, camera: Camera) -> dict[str, list[floa
     scene, selected = session.scene, session.selected
     names = []
     if session.tool is SELECT:
-        present = set(scene.world.things)
-        names = [name for name, it in scene.effects.items() if it in present and not isinstance(it, Mesh)]
+        names = [name for name, it in scene.effects.items() if not isinstance(it, Mesh) and it in scene.world]
         del names[_MOST_HANDLES:]
     if selected and (session.tool is SELECT or (session.tool is ORDER and selected in orders.units(session.editor))):
         names.append(selected)
     if not names:
         return {}
-    places = _on_screen(np.array([anchor(scene.effects[name]) for name in names]), view, camera)
+    places = _on_screen(np.array([anchor(scene.effects[name], scene.world) for name in names]), view, camera)
     return {name: place.tolist() for name, place in zip(names, places, strict=True) if np.isfinite(place).all()}
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fogbank.clouds.cloud import Cloud
 from fogbank.scene.mesh import Mesh
 from fogbank.scene.stage import poses_of
 from fogbank.scene.transforms import rotation_matrix
@@ -9,8 +10,10 @@ from fogbank.settings import Settings
 from fogbank.world.world import World
 
 
-def anchor(effect: Settings) -> np.ndarray:
+def anchor(effect: Settings, world: World) -> np.ndarray:
     """Where an effect's handle is."""
+    if isinstance(effect, Cloud) and effect in world:
+        return world.cloud_position(effect)
     if isinstance(effect, Mesh):
         return poses_of([effect], np.zeros(3))[0].box.mean(axis=0)
     return np.add(getattr(effect, "position", (0, 0, 0)), np.mean(getattr(effect, "bounds", None) or [[0]], axis=0))

@@ -95,7 +95,7 @@ class Pointer:
         session, io = self._session, imgui.get_io()
         if not session.selected or not hasattr(effect := session.scene.effects[session.selected], "position"):
             return
-        at = anchor(effect)
+        at = anchor(effect, session.scene.world)
         depth = camera.project(at, session.view_size)[2]
         metres = _span(camera, depth) / view[3]  # in one unit of the screen
         origin, direction = camera.ray(self._pixel(view, io.mouse_pos), session.view_size)

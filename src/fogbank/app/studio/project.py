@@ -34,6 +34,7 @@ class Project:
         self._file_stamp: Stamp = None  # so the first look reads it, since it may have changed while it was opened
         self._level_stamp = self._level_path(), _stamp(self._level_path())
         self._file_error = self._level_error = ""
+        self._glimpse: tuple[Stamp, Stamp] = None, None
         self._models = ""  # the folder that generated models were written to
 
     @property
@@ -53,9 +54,12 @@ class Project:
         name = self._editor.outline.get("level")
         return Builder(self._source.folder).path(name, "a path") if name else None
 
-    def follow(self) -> str | None:
-        """Reload the file or its level if it has changed, and say so."""
+    def follow(self, patiently: bool = False) -> str | None:
+        """Reload the file or its level if it has changed, and say so. `patiently` waits until it stops changing."""
         news, path = None, self._source.path
+        before, self._glimpse = self._glimpse, (_stamp(path), _stamp(self._level_path()))
+        if patiently and before != self._glimpse:  # half a file may be a good scene, which lacks what was edited
+            return None
         if path and (stamp := _stamp(path)) != self._file_stamp:
             self._file_stamp, self._file_error = stamp, ""
             try:

@@ -27,7 +27,7 @@ from fogbank.world.tracks import Route
 
 OWN_QUALITY = "scene's own"
 _LONGEST_STEP = 0.15  # seconds; a frame that waited for a compiler does not skip the action
-_LOOKING = 0.25  # seconds between looks at the file
+_LOOKING = 0.15  # seconds between looks at the file
 
 
 class Session:
@@ -107,7 +107,7 @@ class Session:
     def advance(self, seconds: float) -> None:
         if time.monotonic() - self._looked > _LOOKING:
             with self.guarded():
-                self.say(self.project.follow())
+                self.say(self.project.follow(patiently=True))
             self._looked = time.monotonic()
         if self.catching_up:
             self.seek(self._clock)
@@ -151,6 +151,11 @@ class Session:
             self.quality_name = OWN_QUALITY
         self.rig.free &= key[:2] not in (("camera", "position"), ("camera", "target"), ("camera", "up"))
 
+    def set_key(self, key: Route, value: Any) -> None:
+        self.playing = False
+        with self.guarded():
+            self.editor.set_key(key, value)
+
     def use_tool(self, pixel: tuple[float, float], shift: bool) -> None:
         camera, size = self.camera, self.view_size
         origin, direction = camera.ray(pixel, size)
@@ -173,7 +178,7 @@ class Session:
     def frame_selected(self) -> None:
         self.rig.release(self.scene)
         if self.selected:
-            self.rig.frame(anchor(self.scene.effects[self.selected]), min(self.rig.distance, 12))
+            self.rig.frame(anchor(self.scene.effects[self.selected], self.scene.world), min(self.rig.distance, 12))
         elif level := self.scene.world.level:
             self.rig.frame(level.bounds.mean(axis=0), float(np.linalg.norm(np.ptp(level.bounds, axis=0))))
 

@@ -14,7 +14,10 @@ from pydantic.fields import FieldInfo
 
 from fogbank.app.studio import theme
 from fogbank.app.studio.theme import icon
+from fogbank.clouds.look import PRESETS as LOOKS
+from fogbank.clouds.look import CloudLook
 from fogbank.color import linear_from_srgb
+from fogbank.scene.shapes import KINDS, Shape
 from fogbank.settings import Color, Declaration, Settings, Vector, allowed, declaration
 from fogbank.world.outline import written
 from fogbank.world.saving import inline
@@ -60,12 +63,13 @@ class Sliders:
 
     assign: Callable[[Route, Any], None]
     keyed: Collection[Route]
+    set_key: Callable[[Route, Any], None] | None = None  # starts a setting's keyframes, where it can have any
     wanted: str = ""  # only settings whose names hold this are shown
 
     def draw(self, holder: Settings, path: Route, only: Collection[str] | None = None) -> None:
         for group, rows in groups(cast(Any, type(holder))).items():
             shown = [row for row in rows if (only is None or row.name in only) and self._matches(holder, row.name)]
-            if group and shown:
+            if group and shown and len(groups(cast(Any, type(holder)))) > 1:
                 imgui.push_style_color(imgui.Col_.text, theme.ink(theme.ACCENT))
                 imgui.separator_text(group.capitalize())
                 imgui.pop_style_color()
@@ -89,7 +93,16 @@ class Sliders:
                 result = start if value is None else None
             imgui.same_line()
         imgui.set_next_item_width(-1)
-        if members(value) or (value is None and row.optional and _first_value(row) is not None):
+        if isinstance(value, Shape):
+            kind = value.describe()["kind"]
+            if (chosen := theme.choice(f"##{row.name}", kind, [it for it in KINDS if it != "compound"])) != kind:
+                result = {"kind": chosen} | {
+                    key: it for key, it in vars(value).items() if key in KINDS[chosen].model_fields
+                }
+        elif isinstance(value, CloudLook):
+            if (chosen := theme.choice(f"##{row.name}", "start from", list(LOOKS))) in LOOKS:
+                result = chosen
+        elif members(value) or (value is None and row.optional and _first_value(row) is not None):
             theme.text("" if isinstance(value, tuple) else type(value).__name__.removesuffix("Type"), theme.FAINT)
         elif (moved := _widget(row, value)) is not _UNCHANGED:
             result = moved
@@ -106,14 +119,25 @@ class Sliders:
         theme.text(row.name.replace("_", " ") + mark, theme.SKY if mark else theme.FAINT if usual else theme.TEXT)
         resets = not (usual or isinstance(default, Settings) or members(value) or isinstance(value, np.ndarray))
         if imgui.is_item_hovered():
+            keyable = self.set_key is not None and isinstance(value, int | float | str | tuple) and not members(value)
+            if self.set_key and keyable and imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
+                self.set_key(key, value)
             notes = ["A change sets a keyframe at the present time."] * bool(mark) + ["Right-click resets it."] * resets
+            notes += ["Double-click sets a keyframe."] * keyable
             theme.hint(row.field.description or row.name, f"It takes {allowed(row.field)}.", *notes)
         return default if resets and imgui.is_item_clicked(imgui.MouseButton_.right) else _UNCHANGED
 
     def _inside(self, value: Any, key: Route) -> None:
-        inner = self if self.wanted not in key[-1] else Sliders(self.assign, self.keyed)
+        inner = self if self.wanted not in key[-1] else Sliders(self.assign, self.keyed, self.set_key)
         imgui.indent()
-        if isinstance(value, Settings):
+        if isinstance(value, Shape):  # what tells it from other shapes comes first
+            inner.draw(value, key, only=type(value).model_fields.keys() - Shape.model_fields.keys())
+            if inner.wanted:
+                imgui.set_next_item_open(True)
+            if imgui.tree_node("its own placing"):
+                inner.draw(value, key, only=Shape.model_fields)
+                imgui.tree_pop()
+        elif isinstance(value, Settings):
             inner.draw(value, key)
         for number, part in members(value).items() if isinstance(value, tuple) else ():
             if imgui.tree_node(f"{number}: {type(part).__name__.lower()}"):
@@ -126,9 +150,11 @@ class Sliders:
 def _first_value_of(kind: Any, low: float | None, high: float | None, is_color: bool) -> Any:
     if is_color:
         return (1.0, 1.0, 1.0)
+    if kind in (Vector, Shape):
+        return {"kind": "sphere"} if kind is Shape else (0.0, 0.0, 0.0)
     if kind in (int, float) and low is not None and high is not None:
         return kind(float(f"{math.sqrt(low * high) if low > 0 else min(max(1, low), high):.2g}"))
-    if isinstance(kind, type) and issubclass(kind, Settings) and not kind.__subclasses__():
+    if isinstance(kind, type) and issubclass(kind, Settings):
         return None if any(field.is_required() for field in kind.model_fields.values()) else {}
     return None
 
@@ -163,18 +189,21 @@ def _number(label: str, value: float, row: Row) -> tuple[bool, float]:
     low, high = row.declared.low or 0, row.declared.high or 0
     unit, flags = " " + row.declared.unit.replace("%", "%%"), imgui.SliderFlags_.no_round_to_format.value
     typical = abs(row.field.default) if isinstance(row.field.default, int | float) else 0
-    if high > 1e4 or low < -1e3:  # too long a range for a track
+    if isinstance(value, int) and high > 1e5:  # a seed
+        changed, stepped = imgui.input_int(label, value) if value < 2**31 else _typed(label, value)
+        return changed and stepped != value, stepped
+    if isinstance(value, float) and (high > 1e4 or low < -1e3):  # too long a range for a track
         speed = max(abs(value) * (low >= 0), 1 if low < 0 else 0.1) * 0.01
         changed, moved = imgui.drag_float(label, value, speed, low, high, f"%.5g{unit}", flags)
     else:
-        wide = low >= 0 and (high > 12 * (typical or 5) or high > 100 * low > 0)
+        wide = low >= 0 and (high > 12 * (typical or 5) or (high > 100 * low > 0 and high > 4 * typical))
         flags |= imgui.SliderFlags_.logarithmic * wide
         if isinstance(value, int):
             return imgui.slider_int(label, value, int(low), int(high), f"%d{unit}", flags)
         changed, moved = imgui.slider_float(label, value, low, high, f"%.4g{unit}", flags)
     # A typed value keeps all the digits that 32 bits hold, and a dragged one is kept short for the file.
     moved = float(f"{moved:.{3 if imgui.is_mouse_down(0) and abs(moved) < 1e3 else 7}g}")
-    return changed and moved != value, round(moved) if isinstance(value, int) else moved
+    return changed and moved != value, moved
 
 
 def _vector(label: str, value: tuple[float, ...], row: Row) -> tuple[bool, tuple[float, ...]]:

@@ -26,6 +26,7 @@ class Studio:
         self._inspector, self._pointer = Inspector(session), Pointer(session)
         self._scale = 0.0
         theme.load_fonts()
+        imgui.get_io().mouse_double_click_time = 0.5
 
     def frame(self, seconds: float | None = None) -> None:
         """`seconds` is how much time passes, by default as much as has."""
@@ -78,7 +79,10 @@ class Studio:
                 self._show(session.inset_viewport, camera, (left, top, width, height), (across, down), session.debug)
                 pen = imgui.get_window_draw_list()
                 pen.add_rect((left, top), (left + width, top + height), ink(theme.ACCENT), thickness=em(0.1))
-                pen.add_text((left, top - em(1.2)), ink(theme.ACCENT), session.debug.replace("_", " "))
+                name = session.debug.replace("_", " ")
+                tab = (left + imgui.calc_text_size(name).x + em(0.8), top)
+                pen.add_rect_filled((left, top - em(1.4)), tab, ink(theme.ACCENT))
+                pen.add_text((left + em(0.4), top - em(1.2)), ink(theme.PANEL), name)
 
     def _show(self, viewport: Viewport, camera: Camera, rect: Rect, size: tuple[int, int], view: str) -> None:
         session, scene = self.session, self.session.scene

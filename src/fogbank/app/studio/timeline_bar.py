@@ -72,11 +72,11 @@ def _track(session: Session) -> None:
     pen.add_rect_filled((left, top), (left + width, top + height), ink(theme.FIELD, 0.45), em(0.25))
     pen.add_rect_filled((left, top), (x_of(scene.output.duration), top + height), ink(theme.FIELD), em(0.25))
     pen.add_rect_filled((left, top), (x_of(scene.time), top + height), ink(theme.CHOSEN, 0.6), em(0.25))
-    step = next(step for step in (0.1, 0.5, 1, 2, 5, 10, 30, 60, 300, 1e4) if width * step / end > em(3))
+    step = next(step for step in (0.1, 0.5, 1, 2, 5, 10, 30, 60, 300, 1e4) if width * step / end > em(4.5))
     for count in range(int(end / step) + 1):
         pen.add_text(
             imgui.get_font(),
-            em(0.7),
+            em(0.75),
             (x_of(count * step) - em(0.1), top + height),
             ink(theme.FAINT),
             f"{count * step:g}",

@@ -80,17 +80,14 @@ def _explode(click: Click) -> None:
 
 
 def _cloud(click: Click) -> None:
-    """It is as large on screen wherever it is put, and no two are alike."""
+    """It is as large on screen wherever it is put. It is moored, or the wind would have carried it off by now."""
     point = click.point()
-    radius = float(f"{max(np.linalg.norm(point - click.origin) / 14, 0.05):.2g}")
-    random = np.random.default_rng(len(click.editor.scene.effects))
-    puffs = np.array([(0, 0.15, 0, 1), (-1.1, -0.1, 0.1, 0.7), (1.15, -0.1, 0, 0.75), (0.2, -0.15, 0.7, 0.6)])
-    puffs = (radius * (puffs + random.uniform(-0.12, 0.12, puffs.shape))).round(3)
-    parts = [{"kind": "sphere", "radius": float(puff[3]), "position": _listed(puff[:3])} for puff in puffs]
-    shape = {"kind": "compound", "smoothing": round(0.3 * radius, 3), "parts": parts}
-    landed = np.linalg.norm(point - click.origin) != click.distance
-    position = _listed(point + np.array([0, 2 * radius * landed, 0]))
-    click.selected = click.editor.add("cloud", {"kind": "cloud", "position": position, "shape": shape})
+    scale = float(f"{min(max(np.linalg.norm(point - click.origin) / 7, 0.05), 5e3):.2g}")
+    landed = not np.isclose(np.linalg.norm(point - click.origin), click.distance)
+    shape = {"kind": "puff" if click.shift else "cumulus", "seed": len(click.editor.scene.effects)}
+    position = _listed(point + np.array([0, scale * (landed - 0.4 * (not click.shift)), 0]))
+    table = {"kind": "cloud", "shape": shape, "position": position, "scale": scale, "drift": 0}
+    click.selected = click.editor.add("cloud", table)
 
 
 def _light(click: Click) -> None:
@@ -135,7 +132,7 @@ TOOLS = (
     Tool("Grenade", "smog", "throw a smoke grenade", "", _throw),
     Tool("Shoot", "crosshairs", "shoot; hold for a burst", "with a muzzle flash", _shoot),
     Tool("Blast", "explosion", "set off a blast", "", _explode),
-    Tool("Cloud", "cloud", "place a cloud", "", _cloud),
+    Tool("Cloud", "cloud", "place a cloud", "place a round puff", _cloud),
     Tool("Light", "lightbulb", "place a lamp", "place a spot light", _light),
     Tool("Unit", "person", "place a scout, which sees", "place an enemy", _enlist),
     Tool("Order", "flag", "pick a unit, send it, or swing a door", "send the whole squad", _order),
