@@ -19,9 +19,7 @@ def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8
 
 def write_png(path: str | os.PathLike[str], image: np.ndarray) -> None:
     """Writes an (H, W, 3) uint8 sRGB image, compressed for speed rather than size."""
-    picture = Image.fromarray(check_image(image, "image"))
-    with replacing(path) as temporary:
-        picture.save(temporary, "PNG", compress_level=1)
+    write_pixels(path, check_image(image, "image"))
 
 
 def write_exr(path: str | os.PathLike[str], linear: np.ndarray, alpha: np.ndarray | None = None) -> None:
@@ -29,16 +27,24 @@ def write_exr(path: str | os.PathLike[str], linear: np.ndarray, alpha: np.ndarra
 
     Programs that read EXR take the colour to be already multiplied by alpha.
     """
-    import OpenEXR
-
     pixels = check_image(linear, "linear", np.floating)
     if alpha is not None:
         if np.shape(alpha) != pixels.shape[:2]:
             raise ValueError(f"alpha must have the shape {pixels.shape[:2]}, not {np.shape(alpha)}")
         pixels = np.dstack([pixels, alpha])
-    channels = {"RGB" if alpha is None else "RGBA": np.ascontiguousarray(pixels, np.float32)}
-    header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
+    write_pixels(path, pixels.astype(np.float32, copy=False))
+
+
+def write_pixels(path: str | os.PathLike[str], pixels: np.ndarray) -> None:
+    """Writes (H, W), (H, W, 3) or (H, W, 4) pixels as they are: floats as EXR, and uint8 or grey uint16 as PNG."""
     with replacing(path) as temporary:
+        if pixels.dtype.kind != "f":
+            Image.fromarray(pixels).save(temporary, "PNG", compress_level=1)
+            return
+        import OpenEXR
+
+        channels = {"Y" if pixels.ndim == 2 else "RGBA"[: pixels.shape[2]]: np.ascontiguousarray(pixels)}
+        header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
         try:
             OpenEXR.File(header, channels).write(str(temporary))
         except RuntimeError as error:

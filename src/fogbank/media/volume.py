@@ -1,12 +1,16 @@
 """A medium in a box: any grid of extinction, or a shape filled with moving noise."""
 
-from typing import Annotated, Any
+import os
+from pathlib import Path
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator
 
 from fogbank import checks
+from fogbank.formats.errors import FileError
+from fogbank.formats.limits import Allowance
 from fogbank.scene.shapes import SHAPE_FORM, AnyShape, Shape
 from fogbank.settings import Color, SettingError, Settings, Vector, place, setting
 
@@ -66,6 +70,30 @@ class Volume(Settings):
         if source is not None:
             settings["shape" if isinstance(source, Shape) else "grid"] = source
         super().__init__(bounds=bounds, **settings)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, slices: tuple[int, int] | None = None, **settings: Any) -> Self:
+        """Read a bake's .json, or a .npy, .dds, .png or .exr grid. `settings` replace those that the bake gives.
+
+        A grid that is no bake's needs `bounds` and, if it is a picture, `slices`: their (columns, rows).
+        """
+        from fogbank.formats.volumes import read_volume
+
+        if not isinstance(path, str | os.PathLike):
+            raise ValueError(f"path must be the name of a file, not {path!r:.60}")
+        if slices is not None:
+            columns, rows = checks.real_array("slices", slices, (2,), "(columns, rows)").tolist()
+            slices = (
+                checks.whole_number("slices", columns, 1, MAX_SIDE),
+                checks.whole_number("slices", rows, 1, MAX_SIDE),
+            )
+        grid, baked = read_volume(Path(path), Allowance(MAX_VOXELS, "voxels"), slices)
+        try:
+            return cls(grid, **(baked | settings))
+        except SettingError as error:
+            if error.key in settings:
+                raise
+            raise FileError(path, str(error)) from None
 
     def _check(self) -> None:
         if (self.grid is None) == (self.shape is None):

@@ -11,8 +11,8 @@ from pydantic.fields import FieldInfo
 
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.skyful import Skyful
-from fogbank.formats.errors import FileError
 from fogbank.formats.limits import Allowance
+from fogbank.formats.volumes import read_volume
 from fogbank.media.volume import MAX_VOXELS, Volume
 from fogbank.scene.level import Geometry
 from fogbank.scene.lights import PointLight, SpotLight
@@ -70,7 +70,7 @@ class Builder:
         if value is False and NoneType in types:  # TOML has no null
             return None, {}
         if np.ndarray in types:
-            return self._grid(value), {}
+            return read_volume(self.path(value, "the path of a volume file"), self._voxels)
         if Geometry in types:
             mesh = self._mesh(value)
             return mesh.geometry, {"color": mesh.color}
@@ -85,22 +85,6 @@ class Builder:
         if path.drive.startswith("\\\\"):
             raise ValueError(f"must be a local path, not the network share {name!r:.200}")
         return self._folder / path.as_posix()
-
-    def _grid(self, name: Any) -> np.ndarray:
-        path = self.path(name, "the path of a .npy file")
-        try:
-            if path.exists() and not path.is_file():
-                raise FileError(path, "Not a regular file")
-            # A map is measured before it is read, and can never hold pickled objects.
-            grid = np.lib.format.open_memmap(path, "r")
-        except OSError as error:
-            raise FileError(path, str(error.strerror)) from None
-        except FileError:
-            raise
-        except Exception as error:  # NumPy parses the header as Python, and lets the parser's own errors through
-            raise FileError(path, f"it is not a whole .npy array of numbers ({error!s:.120})") from None
-        self._voxels.spend(grid.size)
-        return grid
 
     def _mesh(self, source: Any) -> Mesh:
         if isinstance(source, dict):

@@ -1,0 +1,92 @@
+// Works on stacks of frames, one to a slice. Unless a kernel says otherwise, values are premultiplied by alpha in w.
+
+struct StackJob {
+    slice: u32,
+    overlap: u32, // frames past a loop's end, which fade into its first ones
+}
+
+@bind var<uniform> stack_job: StackJob;
+@bind var clamping: sampler;
+@bind var stack: texture_3d<f32>;
+@bind var other: texture_3d<f32>;
+@bind var new_stack: texture_storage_3d<rgba16float, write>;
+@bind var first: texture_2d<f32>;
+@bind var second: texture_2d<f32>;
+@bind var third: texture_2d<f32>;
+
+fn is_wanted(id: vec3u) -> bool {
+    return all(id < textureDimensions(new_stack));
+}
+
+// A texel's centre, in coordinates that hold for a stack of any resolution.
+fn centre_of(id: vec3u) -> vec3f {
+    return (vec3f(id) + 0.5) / vec3f(textureDimensions(new_stack));
+}
+
+fn keep(pixel: vec2u, value: vec4f) {
+    let at = vec3u(pixel, stack_job.slice);
+    if is_wanted(at) {
+        textureStore(new_stack, vec3i(at), value);
+    }
+}
+
+fn brightest(picture: vec4f) -> f32 {
+    return max(picture.r, max(picture.g, picture.b));
+}
+
+@compute @workgroup_size(8, 8)
+fn keep_survey(@builtin(global_invocation_id) id: vec3u) {
+    keep(id.xy, textureLoad(first, id.xy, 0));
+}
+
+// A picture has transmittance in w.
+@compute @workgroup_size(8, 8)
+fn keep_picture(@builtin(global_invocation_id) id: vec3u) {
+    let picture = textureLoad(first, id.xy, 0);
+    keep(id.xy, vec4f(picture.rgb, 1.0 - picture.w));
+}
+
+@compute @workgroup_size(8, 8)
+fn keep_three(@builtin(global_invocation_id) id: vec3u) {
+    let picture = textureLoad(first, id.xy, 0);
+    keep(id.xy, vec4f(brightest(picture), brightest(textureLoad(second, id.xy, 0)), brightest(textureLoad(third, id.xy, 0)), 1.0 - picture.w));
+}
+
+// The first frames start as those that would follow the last, and turn into their own.
+@compute @workgroup_size(8, 8, 1)
+fn close_loop(@builtin(global_invocation_id) id: vec3u) {
+    if is_wanted(id) {
+        let later = min(id.z + textureDimensions(new_stack).z, textureDimensions(stack).z - 1u);
+        let own = smoothstep(0.0, f32(stack_job.overlap + 1u), f32(id.z + 1u));
+        textureStore(new_stack, vec3i(id), mix(textureLoad(stack, vec3u(id.xy, later), 0), textureLoad(stack, id, 0), own));
+    }
+}
+
+// From the positive and the negative light maps. For a matte surface this is its normal exactly.
+@compute @workgroup_size(8, 8, 1)
+fn find_normals(@builtin(global_invocation_id) id: vec3u) {
+    if is_wanted(id) {
+        let positive = textureLoad(stack, id, 0);
+        let negative = textureLoad(other, id, 0);
+        let normal = normalize(vec3f(positive.xy - negative.xy, negative.z + 1e-9));
+        textureStore(new_stack, vec3i(id), vec4f(normal, 1.0) * positive.w);
+    }
+}
+
+@compute @workgroup_size(8, 8, 1)
+fn halve(@builtin(global_invocation_id) id: vec3u) {
+    if is_wanted(id) {
+        textureStore(new_stack, vec3i(id), textureSampleLevel(stack, clamping, centre_of(id), 0.0));
+    }
+}
+
+// Divides by alpha. Clear pixels take the value of `other`, the same at half the size, so filtering finds no fringe.
+@compute @workgroup_size(8, 8, 1)
+fn straighten(@builtin(global_invocation_id) id: vec3u) {
+    if is_wanted(id) {
+        let own = textureLoad(stack, id, 0);
+        let borrowed = select(max(1e-3 - own.w, 0.0), 1e-9, all(textureDimensions(stack).xy == vec2u(1u)));
+        let around = textureSampleLevel(other, clamping, centre_of(id), 0.0).rgb;
+        textureStore(new_stack, vec3i(id), vec4f((own.rgb + borrowed * around) / (own.w + borrowed), own.w));
+    }
+}
