@@ -104,7 +104,8 @@ def main(paths, side=320, count=80):
             screen.viewport = (number * side, 0, side, side)
             show(player, share)
         light = np.frombuffer(screen.read((0, 0, width, side), dtype="f4"), "f4").reshape(side, width, 3)[::-1]
-        pictures.append(Image.fromarray(np.uint8(255 * light.clip(0, 1) ** (1 / 2.2))))
+        filmic = light**1.45 / (light**1.45 + 0.26)
+        pictures.append(Image.fromarray(np.uint8(255 * filmic ** (1 / 2.2))))
     pictures[0].save("played.gif", save_all=True, append_images=pictures[1:], duration=40, loop=0)
 
 

@@ -69,9 +69,9 @@ def quad_camera(path):
     return fb.Camera.orthographic(quad["center"] + 50 * back, quad["center"], quad["size"], up=quad["up"])
 
 
-def own_render(world, camera, size):
+def own_render(world, camera, size, quality="reference"):
     """Premultiplied light and alpha, as the playback shaders give them."""
-    frame = fb.Renderer(world, size, "reference").overlay(camera, np.full(size[::-1], np.inf))
+    frame = fb.Renderer(world, size, quality).overlay(camera, np.full(size[::-1], np.inf))
     return np.dstack([frame.linear(), 1 - frame.transmittance()])
 
 

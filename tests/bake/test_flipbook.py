@@ -80,7 +80,7 @@ def test_motion_vectors_beat_a_cross_fade(screen, puff, tmp_path):
     path = bake.flipbook(plume, tmp_path, frames=4, size=128, duration=0.8, diagonals=False)
     assert gains_over_a_cross_fade(screen, path, plume, range(3)).min() > 2
     assert gains_over_a_cross_fade(screen, puff, bake.puff(), range(1, 7)).mean() > 1  # while it blooms
-    assert gains_over_a_cross_fade(screen, puff, bake.puff(), range(7, 13)).min() > -0.2  # fading is not motion
+    assert gains_over_a_cross_fade(screen, puff, bake.puff(), range(7, 13)).mean() > -0.1  # and while it fades
 
 
 def test_motion_is_in_cells_a_frame_right_and_up(tmp_path):

@@ -52,6 +52,7 @@ def volume(
     out: Out,
     scene: Scene = None,
     name: Name = None,
+    effect: Annotated[str | None, typer.Option(metavar="NAME", help="Bake only this effect of the scene.")] = None,
     resolution: Annotated[
         int | None, typer.Option(metavar="VOXELS", help="Along the longest side. Default: 128, or a lone grid's own.")
     ] = None,
@@ -60,7 +61,7 @@ def volume(
 ) -> None:
     """Bake one moment's density, or a cloud's distance field, into a 3D texture."""
     with reporting():
-        _run("volume", scene, out, name, resolution=resolution, time=time, format=format)
+        _run("volume", scene, out, name, effect=effect, resolution=resolution, time=time, format=format)
 
 
 @app.command()

@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from fogbank import checks
 from fogbank.bake import sheets
-from fogbank.bake.framing import camera_on, visible_box
+from fogbank.bake.framing import around, camera_on, visible_boxes
 from fogbank.bake.lights import light_uniforms
-from fogbank.bake.output import Folder, Output, Progress, Steps, check_choice
+from fogbank.bake.output import Folder, Output, Progress, Steps
 from fogbank.bake.readout import read_stack
 from fogbank.bake.stacks import Stacks
 from fogbank.bake.stand import DARK, WHITE, Exposure, Stand
 from fogbank.bake.subject import Source, Subject
+from fogbank.clouds.cloud import Cloud
 from fogbank.formats.slices import atlas_layout
 from fogbank.gpu import Commands
 from fogbank.media.quality import Quality
@@ -24,8 +25,10 @@ from fogbank.scene.lights import Sun
 from fogbank.scene.transforms import look_along
 from fogbank.turns import in_turn
 
+Lights = dict[str, np.ndarray]
 MAX_FRAMES, MAX_SIZE = 1024, 4096
 _CELLS = (8, 2048)  # pixels across
+_USUAL_ALPHA = {"png": "straight", "exr": "premultiplied"}
 # Towards each light, along right, up and forward.
 _SIX_WAYS = {"positive": np.eye(3), "negative": -np.eye(3)}
 _DIAGONALS = {
@@ -63,11 +66,10 @@ def flipbook(
     cell = checks.whole_number("size", size, _CELLS[0] * columns, min(_CELLS[1] * columns, MAX_SIZE)) // columns
     padding = max(cell // 32, 1) if padding is None else checks.whole_number("padding", padding, 0, cell // 4)
     axes = look_along(checks.unit_vectors("view", checks.point("view", view)))
-    check_choice("loop", loop, (False, True))
-    check_choice("diagonals", diagonals, (False, True))
-    check_choice("alpha", alpha, (None, "straight", "premultiplied"))
-    check_choice("format", format, ("png", "exr"))
-    premultiplied = alpha == "premultiplied" or (alpha is None and format == "exr")
+    loop, diagonals = checks.flag("loop", loop), checks.flag("diagonals", diagonals)
+    usual = _USUAL_ALPHA[checks.choice("format", format, tuple(_USUAL_ALPHA))]
+    chosen = checks.choice("alpha", usual if alpha is None else alpha, tuple(_USUAL_ALPHA.values()))
+    premultiplied = chosen == "premultiplied"
     overlap = frames // 2 if loop else 0
     steps, output = Steps(progress, frames + overlap + 2), Output(folder, name)
 
@@ -76,14 +78,19 @@ def flipbook(
         times = [start + duration * frame / frames for frame in range(frames + overlap)]
         stand = Stand(subject.world, quality)
         with output:
-            box = _cell_box(visible_box(subject, stand, times, axes), cell, padding)
+            visible, clouds = _scout(subject, stand, times, axes)
+            outline = min(max((cloud.look.outline for cloud in clouds), default=0), cell / 8)
+            box = _cell_box(visible, cell, padding + outline)
             stand.aim(camera_on(box, axes), (cell, cell))
             steps.advance()
             stacks = Stacks(cell, frames, overlap)
-            lights = _film(subject, stand, stacks, times, axes, diagonals, steps)
+            subject.seek(start)
+            lights = light_uniforms(subject.world, axes * [[1], [1], [-1]])
+            ways = {key: it @ axes for key, it in (_SIX_WAYS | _DIAGONALS if diagonals else _SIX_WAYS).items()}
+            _film(subject, stand, stacks, times, ways, bool(clouds), steps)
             side, depth = (box[1] - box[0])[1:].tolist()
             sheet = sheets.Sheet(columns, rows, frames, premultiplied)
-            _develop(stacks, output, sheet, format, diagonals, depth)
+            _develop(stacks, output, sheet, format, depth)
             maps = output.maps()
             facts = {
                 "layout": {"columns": columns, "rows": rows, "frames": frames, "cell": cell, "padding": padding},
@@ -92,11 +99,10 @@ def flipbook(
                 "start": start,
                 "duration": duration,
                 "loop": loop,
-                "alpha": "premultiplied" if premultiplied else "straight",
-                "units": {"length": "m", "time": "s"},
+                "alpha": chosen,
                 "quad": {"center": box.mean(axis=0) @ axes, "size": side, "right": axes[0], "up": axes[1]},
             }
-            highs = {key: np.broadcast_to(it["range"][1], 3) for key, it in maps.items()}
+            highs = {key: np.atleast_1d(it["range"][1]) for key, it in maps.items()}
             manifest = output.finish(
                 "flipbook",
                 facts,
@@ -106,7 +112,8 @@ def flipbook(
                 frames=frames,
                 loops=float(loop),
                 premultiplied=float(premultiplied),
-                relight=1.0,
+                relight=float(not clouds),  # paint does not add up as light does
+                glow=_hue(next((cloud.glow for cloud in clouds), (0, 0, 0))),
                 diagonals=float(diagonals),
                 color_range=highs["color"][0],
                 ambient_range=highs["ambient"][0],
@@ -119,43 +126,57 @@ def flipbook(
     return manifest
 
 
-def _cell_box(visible: np.ndarray, cell: int, padding: int) -> np.ndarray:
+def _hue(color: ArrayLike) -> np.ndarray:
+    return np.divide(color, max(np.max(color), 1e-9))
+
+
+def _cell_box(visible: np.ndarray, cell: int, padding: float) -> np.ndarray:
     """Square, with `padding` clear pixels on each side."""
     half = (visible[1] - visible[0]) / 2
     half[:2] = half[:2].max() * cell / (cell - 2 * padding)
     return visible.mean(axis=0) + np.outer((-1, 1), half)
 
 
+def _scout(subject: Subject, stand: Stand, times: list[float], axes: np.ndarray) -> tuple[np.ndarray, list[Cloud]]:
+    """The box round all that ever shows, and the clouds that ever are."""
+    boxes: list[np.ndarray] = []
+    clouds: dict[Cloud, None] = {}
+    for time in times:
+        subject.seek(time)
+        boxes += visible_boxes(stand, axes)
+        clouds |= dict.fromkeys(subject.world.clouds.slots)
+    return around(boxes), list(clouds)
+
+
 def _film(
-    subject: Subject, stand: Stand, stacks: Stacks, times: list[float], axes: np.ndarray, diagonals: bool, steps: Steps
-) -> dict[str, Any]:
-    """Draw every frame under every light. Returns the world's own lights at the first, as uniforms."""
+    subject: Subject, stand: Stand, stacks: Stacks, times: list[float], lights: Lights, clouds: bool, steps: Steps
+) -> None:
+    """Draw every frame under every light."""
     world = subject.world
-    own, ambient = Exposure(stand, None, DARK), Exposure(stand, None, WHITE)
-    exposures = [own, ambient]
-    stacks.track("color", "keep_picture", own.picture)
-    stacks.track("ambient", "keep_picture", ambient.picture)
-    stacks.track("depth", "keep_survey", stand.survey)
-    for key, ways in (_SIX_WAYS | _DIAGONALS if diagonals else _SIX_WAYS).items():
-        lit = [Exposure(stand, Sun(-way @ axes, intensity=math.pi), DARK) for way in ways]
-        stacks.track(key, "keep_three", *(it.picture for it in (*lit, lit[0])))
-        exposures += lit
-    subject.seek(times[0])
-    lights = light_uniforms(world, axes * [[1], [1], [-1]])
+    own, ambient, unlit = (Exposure(stand, None, sky) for sky in (DARK, WHITE, DARK))
+    suns = {key: [Exposure(stand, Sun(-way, intensity=math.pi), DARK) for way in ways] for key, ways in lights.items()}
     for frame, time in enumerate(times):
         subject.seek(time)
         own.sun, own.sky = world.sun, world.graded_sky()
         with Commands() as commands:
             world.prepare(commands)
-            for exposure in exposures:
-                exposure.draw(commands)
-            stand.take_survey(commands)
-            stacks.keep(commands, frame)
+            if len(stand.boxes()):
+                glow = unlit.draw(commands) if clouds else None
+                keep = partial(stacks.keep, commands, frame)
+                keep("color", "keep_picture", own.draw(commands))
+                keep("ambient", "keep_picture", ambient.draw(commands), unlit=glow)
+                for key, exposures in suns.items():
+                    pictures = [exposure.draw(commands) for exposure in exposures]
+                    keep(key, "keep_three", *pictures, pictures[0], unlit=glow)
+                stand.take_survey(commands)
+                keep("depth", "keep_survey", stand.survey)
+                if glow:
+                    keep("emission", "keep_three", glow, glow, glow)
+                    keep("cloud normals", "keep_survey", stand.cloud_normals)
         steps.advance()
-    return lights
 
 
-def _develop(stacks: Stacks, output: Output, sheet: sheets.Sheet, format: str, diagonals: bool, depth: float) -> None:
+def _develop(stacks: Stacks, output: Output, sheet: sheets.Sheet, format: str, depth: float) -> None:
     """Turn the stacks into atlases. Threads compress each while the GPU works on the next."""
 
     def light(key: str) -> np.ndarray:
@@ -166,12 +187,14 @@ def _develop(stacks: Stacks, output: Output, sheet: sheets.Sheet, format: str, d
         output.add(key, f"_{key}.{format}", partial(write, sheet, *atlases))
 
     taken = {key: stacks.take(key) for key in _SIX_WAYS}
-    normals = stacks.normals(*taken.values())
+    normals = stacks.normals(
+        taken["positive"], taken["negative"], stacks.take("cloud normals") if "cloud normals" in stacks else None
+    )
     add("color", sheets.color, light("color"))
     six = light("positive"), light("negative")
     add("positive", sheets.positive, *six)
-    add("negative", sheets.negative, *six)
-    if diagonals:
+    add("negative", sheets.negative, *six, light("emission")[..., 0] if "emission" in stacks else None)
+    if "front" in stacks:
         last = light("bottom_left")
         add("front", sheets.diagonal, light("front"), last[..., 0], "front")
         add("back", sheets.diagonal, light("back"), last[..., 1], "back")

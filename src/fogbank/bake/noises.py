@@ -9,11 +9,10 @@ import numpy as np
 from fogbank import checks
 from fogbank.bake.blue_noise import blue_noise_ranks
 from fogbank.bake.encoding import GRID_FORMATS, write_grid
-from fogbank.bake.output import Folder, Output, Progress, Steps, check_choice
-from fogbank.bake.readout import read_stack
+from fogbank.bake.output import Folder, Output, Progress, Steps
+from fogbank.bake.readout import read_grid
 from fogbank.formats.atomic import replacing
 from fogbank.formats.pictures import write_pixels
-from fogbank.gpu import Texture
 from fogbank.media.noise import CELLS, noise_bindings
 from fogbank.turns import in_turn
 
@@ -33,27 +32,20 @@ def noise(
     """Write the 3D noise tile and a square of blue noise, which `seed` chooses. Returns their JSON file's path."""
     blue_size = checks.whole_number("blue_size", blue_size, 16, MAX_BLUE_SIZE)
     seed = checks.whole_number("seed", seed, 0, 2**64 - 1)
-    check_choice("format", format, GRID_FORMATS)
+    checks.choice("format", format, GRID_FORMATS)
     steps = Steps(progress, 3)
     with Output(folder, name) as output:
-        add_noise_tile(output, format, "", "_slope")
+        tile, write = read_grid(noise_bindings()["noise"]), partial(write_grid, tiles=True)
+        output.add("height", f".{format}", partial(write, grid=tile[..., 3], unit="height"))
+        output.add("slope", f"_slope.{format}", partial(write, grid=tile[..., :3], unit="height a billow"))
         steps.advance()
         levels = (blue_noise_ranks(blue_size, seed) + 0.5) / blue_size**2
         steps.advance()
         output.add("blue", f"_blue.{'png' if format == 'dds' else format}", partial(_write_blue, levels))
-        facts = {"grid": "height", "bounds": ((0, 0, 0), (1, 1, 1)), "units": {"length": "tiles"}, "billows": CELLS}
+        facts = {"grid": "height", "bounds": ((0, 0, 0), (1, 1, 1)), "billows": CELLS}
         manifest = output.finish("noise", facts)
     steps.advance()
     return manifest
-
-
-def add_noise_tile(output: Output, format: str, height_ending: str, slope_ending: str) -> None:
-    tile = noise_bindings()["noise"]
-    assert isinstance(tile, Texture)
-    grid = read_stack(tile).reshape(*tile.size[::-1], 4).swapaxes(0, 2).astype(np.float32)
-    output.add("height", f"{height_ending}.{format}", partial(write_grid, grid=grid[..., 3], unit="height", tiles=True))
-    slopes = partial(write_grid, grid=grid[..., :3], unit="height a billow, along x, y and z", tiles=True)
-    output.add("slope", f"{slope_ending}.{format}", slopes)
 
 
 def _write_blue(levels: np.ndarray, path: Path) -> dict[str, Any]:

@@ -12,17 +12,14 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, Self
 
+from fogbank import checks
 from fogbank.formats.errors import FileError
 from fogbank.formats.volumes import GENERATOR, VERSION, read_manifest
 
 Folder = str | os.PathLike[str]
 Progress = Callable[[int, int], object]  # takes the steps done, and the steps in all
+_UNITS = {"length": "m", "time": "s", "axes": "right-handed, y up"}
 _WRITERS = min(os.cpu_count() or 1, 8)
-
-
-def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
-    if not any(type(value) is type(choice) and value == choice for choice in choices):
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r:.60}")
 
 
 class Steps:
@@ -41,11 +38,9 @@ class Output:
     """Files gather in a hidden folder, and `finish` moves them out. Until then an earlier bake is untouched."""
 
     def __init__(self, folder: Folder, name: str) -> None:
-        if not (isinstance(folder, str | os.PathLike) and os.fspath(folder)):
-            raise ValueError(f"folder must be the name of a folder, not {folder!r:.60}")
         if not (isinstance(name, str) and re.fullmatch(r'[^./\\:*?"<>|\0-\37][^/\\:*?"<>|\0-\37]{0,99}', name)):
             raise ValueError(f"name must be the start of a file's name, of up to 100 characters, not {name!r:.60}")
-        self.name, self._folder = name, Path(folder)
+        self.name, self._folder = name, checks.path("folder", folder)
         self._manifest = self._folder / f"{name}.json"
         self._writing: dict[str, Future[dict[str, Any]]] = {}
 
@@ -86,7 +81,14 @@ class Output:
 
     def finish(self, kind: str, facts: dict[str, Any], shader: str = "", **uniforms: Any) -> Path:
         """Add a playback shader and the JSON file, and put the bake in place. Returns the path of the JSON file."""
-        manifest = {"generator": GENERATOR, "version": VERSION, "kind": kind, **facts, "maps": self.maps()}
+        manifest = {
+            "generator": GENERATOR,
+            "version": VERSION,
+            "kind": kind,
+            "units": _UNITS,
+            **facts,
+            "maps": self.maps(),
+        }
         try:
             if shader:
                 manifest["playback"] = self._copy_shaders(shader) | {"uniforms": uniforms}

@@ -27,6 +27,12 @@ def read_stack(stack: Texture, columns: int = 1, unit_length: bool = False) -> n
     return _read(Commands(), "read_stack", stack, (-(-depth // columns) * height, columns * width))
 
 
+def read_grid(tile: object) -> np.ndarray:
+    """A 3D texture as float32, indexed [x, y, z, channel]."""
+    assert isinstance(tile, Texture)
+    return read_stack(tile).reshape(*tile.size[::-1], 4).swapaxes(0, 2).astype(np.float32)
+
+
 def _read(commands: Commands, entry: str, texture: Texture, shape: tuple[int, ...]) -> np.ndarray:
     halves = Buffer("read-out", nbytes=8 * math.prod(shape))
     bindings = Bindings(picture=texture, stack=texture, halves=halves, readout_job=_job())

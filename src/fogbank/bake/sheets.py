@@ -78,10 +78,11 @@ def positive(sheet: Sheet, atlas: np.ndarray, negative: np.ndarray, path: Path) 
     return _facts(["right", "top", "back", "alpha"], SUN_UNIT, 0, highs)
 
 
-def negative(sheet: Sheet, positive: np.ndarray, atlas: np.ndarray, path: Path) -> Facts:
-    high = _ceiling(path, positive[..., 0], positive[..., 1], atlas)
-    _write_light(sheet, path, atlas, [high] * 3, (np.zeros(atlas.shape[:2], np.float16), 1.0))
-    return _facts(["left", "bottom", "front", "emission"], SUN_UNIT, 0, high)
+def negative(sheet: Sheet, positive: np.ndarray, atlas: np.ndarray, emission: np.ndarray | None, path: Path) -> Facts:
+    emission = np.zeros(atlas.shape[:2], np.float16) if emission is None else emission
+    highs = [_ceiling(path, positive[..., 0], positive[..., 1], atlas)] * 3 + [_ceiling(path, emission)]
+    _write_light(sheet, path, atlas, highs[:3], (emission, highs[3]))
+    return _facts(["left", "bottom", "front", "emission"], f"{SUN_UNIT}; emission is radiance", 0, highs)
 
 
 def diagonal(sheet: Sheet, atlas: np.ndarray, bottom_left: np.ndarray, side: str, path: Path) -> Facts:

@@ -13,29 +13,33 @@ class Stacks:
         self._job = Record("stack job", struct(_SHADER, "StackJob"))
         self._job.set(overlap=overlap)
         self._bindings = Bindings(stack_job=self._job, clamping=sampler())
-        self._keeping: dict[str, tuple[str, Bindings]] = {}
-        self._kept: dict[str, Texture] = {}
+        self._kept: dict[str, tuple[Texture, Bindings]] = {}
+        self._black = Texture("black", "rgba16float", (cell, cell), "read")
 
-    def track(self, name: str, entry: str, *pictures: Texture) -> None:
-        """From now on, `keep` copies these pictures to a stack of this name, through an entry of the shader."""
-        self._kept[name] = Texture(name, "rgba16float", (self._cell, self._cell, self._frames + self._overlap), "write")
-        sources = dict(zip(("first", "second", "third"), pictures, strict=False))
-        self._keeping[name] = entry, Bindings(self._bindings, sources, new_stack=self._kept[name])
-
-    def keep(self, commands: Commands, frame: int) -> None:
-        """Submit before the next frame is kept."""
+    def keep(
+        self, commands: Commands, frame: int, name: str, entry: str, *pictures: Texture, unlit: Texture | None = None
+    ) -> None:
+        """Copy pictures to a stack through an entry of the shader. Submit before another frame is kept."""
+        if name not in self._kept:
+            stack = Texture(name, "rgba16float", (self._cell, self._cell, self._frames + self._overlap), "write")
+            self._kept[name] = stack, Bindings(self._bindings, new_stack=stack)
+        _, bindings = self._kept[name]
+        for key, picture in zip(("unlit", "first", "second", "third"), (unlit or self._black, *pictures), strict=False):
+            bindings[key] = picture
         self._job.set(slice=frame)
-        for entry, bindings in self._keeping.values():
-            commands.run("keep", kernel(_SHADER, entry), bindings, (self._cell, self._cell))
+        commands.run("keep", kernel(_SHADER, entry), bindings, (self._cell, self._cell))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._kept
 
     def take(self, name: str) -> Texture:
-        """A stack that has all its frames, looped if any overlap."""
-        del self._keeping[name]
-        stack = self._kept.pop(name)
+        """A stack that has all its frames, looped if any overlap. Those that were not kept are clear."""
+        stack, _ = self._kept.pop(name)
         return self._made("close_loop", self._cell, stack=stack) if self._overlap else stack
 
-    def normals(self, positive: Texture, negative: Texture) -> Texture:
-        return self._made("find_normals", self._cell, stack=positive, other=negative)
+    def normals(self, positive: Texture, negative: Texture, of_clouds: Texture | None) -> Texture:
+        normals = self._made("find_normals", self._cell, stack=positive, other=negative)
+        return self._made("add_cloud_normals", self._cell, stack=normals, other=of_clouds) if of_clouds else normals
 
     def straight(self, stack: Texture) -> Texture:
         """Not multiplied by alpha, and spread over the clear pixels."""

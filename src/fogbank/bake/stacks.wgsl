@@ -13,6 +13,7 @@ struct StackJob {
 @bind var first: texture_2d<f32>;
 @bind var second: texture_2d<f32>;
 @bind var third: texture_2d<f32>;
+@bind var unlit: texture_2d<f32>; // what glows of itself, which is taken out of the other pictures
 
 fn is_wanted(id: vec3u) -> bool {
     return all(id < textureDimensions(new_stack));
@@ -30,8 +31,8 @@ fn keep(pixel: vec2u, value: vec4f) {
     }
 }
 
-fn brightest(picture: vec4f) -> f32 {
-    return max(picture.r, max(picture.g, picture.b));
+fn less_glow(picture: vec4f, pixel: vec2u) -> vec3f {
+    return max(picture.rgb - textureLoad(unlit, pixel, 0).rgb, vec3f(0.0));
 }
 
 @compute @workgroup_size(8, 8)
@@ -43,13 +44,15 @@ fn keep_survey(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn keep_picture(@builtin(global_invocation_id) id: vec3u) {
     let picture = textureLoad(first, id.xy, 0);
-    keep(id.xy, vec4f(picture.rgb, 1.0 - picture.w));
+    keep(id.xy, vec4f(less_glow(picture, id.xy), 1.0 - picture.w));
 }
 
+// The brightest channel of each.
 @compute @workgroup_size(8, 8)
 fn keep_three(@builtin(global_invocation_id) id: vec3u) {
     let picture = textureLoad(first, id.xy, 0);
-    keep(id.xy, vec4f(brightest(picture), brightest(textureLoad(second, id.xy, 0)), brightest(textureLoad(third, id.xy, 0)), 1.0 - picture.w));
+    let lights = transpose(mat3x3f(less_glow(picture, id.xy), less_glow(textureLoad(second, id.xy, 0), id.xy), less_glow(textureLoad(third, id.xy, 0), id.xy)));
+    keep(id.xy, vec4f(max(lights[0], max(lights[1], lights[2])), 1.0 - picture.w));
 }
 
 // The first frames start as those that would follow the last, and turn into their own.
@@ -70,6 +73,17 @@ fn find_normals(@builtin(global_invocation_id) id: vec3u) {
         let negative = textureLoad(other, id, 0);
         let normal = normalize(vec3f(positive.xy - negative.xy, negative.z + 1e-9));
         textureStore(new_stack, vec3i(id), vec4f(normal, 1.0) * positive.w);
+    }
+}
+
+// Bands of paint say little of a cloud's shape, so its own normals, in `other`, take their place.
+@compute @workgroup_size(8, 8, 1)
+fn add_cloud_normals(@builtin(global_invocation_id) id: vec3u) {
+    if is_wanted(id) {
+        let whole = textureLoad(stack, id, 0);
+        let clouds = textureLoad(other, id, 0);
+        let share = smoothstep(0.0, 0.5, clouds.w / max(whole.w, 1e-6));
+        textureStore(new_stack, vec3i(id), vec4f(mix(whole.xyz, clouds.xyz * (whole.w / max(clouds.w, 1e-6)), share), whole.w));
     }
 }
 

@@ -8,9 +8,8 @@ import numpy as np
 from fogbank.ambient.ambient import Ambient
 from fogbank.gpu import Bindings, Commands, Record, Texture, kernel, struct
 from fogbank.media.features import Features
-from fogbank.media.light import MediaLight
 from fogbank.media.quality import Quality
-from fogbank.media.view import MediaView
+from fogbank.render.effects import Effects, Shot
 from fogbank.scene.camera import Camera
 from fogbank.scene.lighting import Lighting
 from fogbank.scene.lights import Sky, Sun
@@ -27,15 +26,15 @@ class Stand:
     def __init__(self, world: World, quality: str | Quality) -> None:
         self.world = world
         quality = quality if isinstance(quality, Quality) else Quality(quality)
-        self.quality = quality.replace(downscale=1, history=0)
-        self.size, self.pixel_size = (1, 1), np.zeros(2)
+        self._quality = quality.replace(downscale=1, history=0)
         self._view = Record("view", struct("scene/view.wgsl", "View"))
         self._sky_depth = Texture("scene depth", "r32uint", (1, 1), "read")
-        self.survey = Texture("survey", "rgba16float", (1, 1), "write")
+        self.survey, self.cloud_normals = (Texture("survey", "rgba16float", (1, 1), "write") for _ in range(2))
+        self.aim(Camera.orthographic((0, 0, 1), (0, 0, 0)), (1, 1))
         unlit = Lighting()
         shadows, ambient = Shadows(unlit), Ambient(world.stage, world.obstacles, unlit)
         with Commands() as commands:  # with nothing to cast, every lookup says that light reaches
-            shadows.update(commands, (), Camera((0, 0, 1), (0, 0, 0)), self.size, 256, 1.0)
+            shadows.update(commands, (), self.shot.camera, self.shot.size, 256, 1.0)
         self.bindings = Bindings(
             world.media.bindings,
             shadows.bindings,
@@ -43,6 +42,7 @@ class Stand:
             view=self._view,
             scene_depth=self._sky_depth,
             new_survey=self.survey,
+            new_cloud_normals=self.cloud_normals,
         )
 
     @property
@@ -51,22 +51,24 @@ class Stand:
 
     def boxes(self) -> np.ndarray:
         """(N, 2, 3): what holds the effects, as of the last `World.prepare`."""
-        return self.world.media.boxes + self.world.stage.origin
+        return np.concatenate([self.world.media.boxes, self.world.clouds.boxes()]) + self.world.stage.origin
 
     def aim(self, camera: Camera, size: tuple[int, int]) -> None:
         """`camera` is orthographic. Submit what has been recorded first."""
         origin, matrices = self.world.stage.origin, camera.ray_matrices(size)
-        matrices[0, 2] += camera.position - origin
-        view = self._view.values
-        view["start_from_pixel"][:, :3], view["run_from_pixel"][:, :3] = matrices
+        matrices[0, 2] += (eye := camera.position - origin)
+        self._view.values["start_from_pixel"][:, :3], self._view.values["run_from_pixel"][:, :3] = matrices
         self._view.set(size=size, depth_range=(camera.near, camera.far), exposure=1)
-        self.size, self.pixel_size = size, np.linalg.norm(matrices[:, 1], axis=1)
-        self._sky_depth.resize(size)
-        self.survey.resize(size)
+        pixel_size = np.linalg.norm(matrices[:, 1], axis=1)
+        self.shot = Shot(camera, size, self._quality, None, eye, camera.clip_from_world(size, origin), pixel_size)
+        for texture in (self._sky_depth, self.survey, self.cloud_normals):
+            texture.resize(size)
 
     def take_survey(self, commands: Commands) -> None:
-        """Fill `survey`, as bake/survey.wgsl describes it."""
-        commands.run("survey", kernel("bake/survey.wgsl", **self.features), self.bindings, self.size)
+        """Fill `survey` and `cloud_normals`, as bake/survey.wgsl describes them."""
+        clouds = self.world.clouds.features if len(self.world.clouds.left) else {}
+        program = kernel("bake/survey.wgsl", HAS_CLOUDS=bool(clouds), **clouds, **self.features)
+        commands.run("survey", program, self.bindings, self.shot.size)
 
 
 class Exposure:
@@ -75,19 +77,18 @@ class Exposure:
     def __init__(self, stand: Stand, sun: Sun | None, sky: Sky) -> None:
         self.sun, self.sky = sun, sky
         self._stand, self._lighting = stand, Lighting()
-        self._light = MediaLight(stand.world.media, self._lighting, stand.bindings)
-        self.bindings = self._light.bindings
-        self._view = MediaView(self.bindings)
-        self.picture = self._view.effect  # light and transmittance
+        self._effects = Effects(stand.world, self._lighting, stand.bindings)
+        self.bindings = self._effects.bindings
 
     def light(self, commands: Commands) -> None:
         """Bring the caches that media/lit.wgsl reads up to date."""
-        stand = self._stand
+        stand, effects = self._stand, self._effects
         self._lighting.update(self.sun, self.sky, {}, stand.world.stage.origin)
-        self._light.update(commands, stand.quality, stand.features, None)
+        features = effects.choose(stand.shot, ()) | _ABSENT
+        effects.draw_clouds(commands, features, np.zeros((0, 2, 3)), [])
+        effects.light_media(commands, features, None, 1.0)
 
-    def draw(self, commands: Commands) -> None:
-        stand = self._stand
+    def draw(self, commands: Commands) -> Texture:
+        """Light and transmittance. The world must have an effect."""
         self.light(commands)
-        self._view.aim(stand.size, stand.pixel_size, stand.quality, 1.0)
-        self._view.draw(commands, stand.features)
+        return self._effects.draw(commands)

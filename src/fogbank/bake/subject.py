@@ -1,13 +1,15 @@
 """What is baked: a scene, a world or one effect, played to any moment."""
 
 from fogbank import checks
+from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.skyful import Skyful
 from fogbank.media.volume import Volume
 from fogbank.smoke.smoke import Smoke
 from fogbank.world.scene import Scene
 from fogbank.world.script import MAX_TIME
 from fogbank.world.world import World
 
-Source = Scene | World | Smoke | Volume
+Source = Scene | World | Smoke | Volume | Cloud | Skyful
 _SETTLING = 0.5  # seconds between a smoke's full bloom and its still
 _USUAL_LENGTH = 4.0  # seconds, for what has no end of its own
 
@@ -17,22 +19,26 @@ def puff() -> Smoke:
     return Smoke(volume=30, height_ratio=1, bloom=1.4, duration=1.4, fade=1.8, noise_speed=2.5, lumpiness=0.9)
 
 
+def copy_of(world: World) -> World:
+    copy = World(world.level)
+    copy.restore(world.snapshot())
+    return copy
+
+
 class Subject:
     """A world or an effect is copied. A scene is itself played, and leaving a `with` block seeks it back."""
 
     def __init__(self, source: Source) -> None:
         if not isinstance(source, Source):
-            raise ValueError(f"source must be a Scene, World, Smoke or Volume, not {source!r:.60}")
+            raise ValueError(f"source must be a Scene, World, Smoke, Volume, Cloud or Skyful, not {source!r:.60}")
         self._scene = source if isinstance(source, Scene) else None
         self._end: float | None
         if isinstance(source, Scene):
             self.world, self._began = source.world, source.time
             self._still, self._end = source.output.still, source.output.duration
             return
-        self.world = World(source.level) if isinstance(source, World) else World()
-        if isinstance(source, World):
-            self.world.restore(source.snapshot())
-        else:
+        self.world = copy_of(source) if isinstance(source, World) else World()
+        if not isinstance(source, World):
             self.world.add(source.replace())
         self._start, self._began = self.world.snapshot(), self.world.time
         ends = [it.born + it.smoke.duration + it.smoke.fade - self._began for it in self.world.smokes.grenades.values()]
@@ -54,6 +60,18 @@ class Subject:
         if self._began + time < self.world.time - 1e-9:
             self.world.restore(self._start)
         self.world.step(max(self._began + time - self.world.time, 0))
+
+    def alone(self, effect: str) -> World:
+        """A copy of the world as it is now, with none of the scene's effects but this one."""
+        effects = self._scene.effects if self._scene else {}
+        names = [name for name, it in effects.items() if isinstance(it, Source)]
+        if not names:
+            raise ValueError("effect is for a scene that has smoke, volumes or clouds")
+        kept, copy = effects[checks.choice("effect", effect, names)], copy_of(self.world)
+        for thing, twin in zip(self.world.things, copy.things, strict=True):
+            if thing is not kept and isinstance(twin, Source):
+                copy.remove(twin)
+        return copy
 
     def moment(self, name: str, time: float | None) -> float:
         """`time`, which by default is when the subject looks its best."""

@@ -12,7 +12,7 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, PositiveInt, TypeAdapter
 
 from fogbank.formats.dds import map_dds
-from fogbank.formats.errors import FileError
+from fogbank.formats.errors import FileError, reading
 from fogbank.formats.limits import MAX_IMAGE_SIDE, Allowance, Budget
 from fogbank.formats.maps.documents import validated
 from fogbank.formats.slices import grid_from_slices, slices_from_atlas
@@ -45,7 +45,7 @@ class _Bake(_Part):
 
 def read_manifest(path: Path) -> dict[str, Any]:
     """The JSON file of a bake of any kind."""
-    with _blaming(path):
+    with reading(path):
         data = read_file(path, Budget(memory=Allowance(_MAX_MANIFEST, "bytes")))
         try:
             document = json.loads(data)
@@ -64,7 +64,7 @@ def read_volume(
     if manifest is None:
         return _read_grid(path, voxels, slices), {}
     document = read_manifest(manifest)
-    with _blaming(manifest):
+    with reading(manifest):
         if document.get("version") != VERSION:
             raise ValueError(f"this fogbank reads bakes of version {VERSION}, not {document.get('version')!r:.40}")
         if document.get("kind") == "flipbook":
@@ -105,7 +105,7 @@ def _manifest_naming(path: Path) -> Path | None:
 
 
 def _read_grid(path: Path, voxels: Allowance, slices: tuple[int, int] | None) -> np.ndarray:
-    with _blaming(path):
+    with reading(path):
         if (suffix := path.suffix.lower()) not in _SUFFIXES:
             raise ValueError(f"a volume's name must end in one of .json, {', '.join(_SUFFIXES)}")
         if path.stat() and not path.is_file():
@@ -179,13 +179,3 @@ def _decoding(format: str) -> Iterator[None]:
         raise
     except Exception as error:  # decoders raise many types on damaged data
         raise ValueError(f"it is not a whole {format} picture ({error!s:.120})") from None
-
-
-@contextlib.contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileError(path, str(error.strerror)) from None
-    except ValueError as error:
-        raise FileError(path, str(error)) from None

@@ -1,7 +1,6 @@
 """A medium in a box: any grid of extinction, or a shape filled with moving noise."""
 
 import os
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -79,15 +78,13 @@ class Volume(Settings):
         """
         from fogbank.formats.volumes import read_volume
 
-        if not isinstance(path, str | os.PathLike):
-            raise ValueError(f"path must be the name of a file, not {path!r:.60}")
         if slices is not None:
             columns, rows = checks.real_array("slices", slices, (2,), "(columns, rows)").tolist()
             slices = (
                 checks.whole_number("slices", columns, 1, MAX_SIDE),
                 checks.whole_number("slices", rows, 1, MAX_SIDE),
             )
-        grid, baked = read_volume(Path(path), Allowance(MAX_VOXELS, "voxels"), slices)
+        grid, baked = read_volume(checks.path("path", path), Allowance(MAX_VOXELS, "voxels"), slices)
         try:
             return cls(grid, **(baked | settings))
         except SettingError as error:

@@ -19,6 +19,7 @@ uniform float relight;     // 1 for the lights below, 0 for the baked colour
 uniform vec3 to_light;     // a unit vector: right, up and towards the viewer
 uniform vec3 sunlight;     // irradiance
 uniform vec3 skylight;     // mean radiance
+uniform vec3 glow;         // multiplies emission
 uniform float diagonals;   // 0 leaves front_map and back_map unread
 uniform vec2 cells;
 uniform float frames;
@@ -27,7 +28,7 @@ uniform float premultiplied;
 uniform float color_range;
 uniform float ambient_range;
 uniform vec3 positive_range;
-uniform vec3 negative_range;
+uniform vec4 negative_range;
 uniform vec2 diagonal_range;
 uniform float motion_range; // 0 gives a plain cross-fade
 
@@ -97,11 +98,11 @@ vec4 play_flipbook(vec2 uv) {
         back = blended(back_map, at, weights) * diagonal_range.y;
     }
     vec3 positive = (weights.x * first.rgb + weights.y * second.rgb) * positive_range;
-    vec3 negative = blended(negative_map, at, weights).rgb * negative_range;
-    float direct = light_from(to_light * vec3(1.0, 1.0, -1.0), positive, negative, front, back);
+    vec4 negative = blended(negative_map, at, weights) * negative_range;
+    float direct = light_from(to_light * vec3(1.0, 1.0, -1.0), positive, negative.rgb, front, back);
     vec3 ambient = blended(ambient_map, at, weights).rgb * ambient_range;
     vec3 tint = (ambient + 1e-6) / (max(ambient.r, max(ambient.g, ambient.b)) + 1e-6);
-    return vec4(tint * direct * sunlight / 3.14159265 + ambient * skylight, alphas.x + alphas.y);
+    return vec4(tint * direct * sunlight / 3.14159265 + ambient * skylight + negative.a * glow, alphas.x + alphas.y);
 }
 
 void main() {

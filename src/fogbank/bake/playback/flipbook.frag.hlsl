@@ -24,13 +24,14 @@ SamplerState _back_map_sampler : register(s5);
 uniform float3 positive_range;
 Texture2D<float4> negative_map : register(t3);
 SamplerState _negative_map_sampler : register(s3);
-uniform float3 negative_range;
+uniform float4 negative_range;
 uniform float3 to_light;
 Texture2D<float4> ambient_map : register(t1);
 SamplerState _ambient_map_sampler : register(s1);
 uniform float ambient_range;
 uniform float3 sunlight;
 uniform float3 skylight;
+uniform float3 glow;
 
 static float4 result;
 static float3 place;
@@ -194,19 +195,19 @@ float4 play_flipbook(float2 uv)
     float3 positive = ((first.xyz * weights.x) + (second.xyz * weights.y)) * positive_range;
     float4 param_12 = at;
     float2 param_13 = weights;
-    float3 negative = blended(negative_map, _negative_map_sampler, param_12, param_13).xyz * negative_range;
+    float4 negative = blended(negative_map, _negative_map_sampler, param_12, param_13) * negative_range;
     float3 param_14 = to_light * float3(1.0f, 1.0f, -1.0f);
     float3 param_15 = positive;
-    float3 param_16 = negative;
+    float3 param_16 = negative.xyz;
     float4 param_17 = front;
     float4 param_18 = back;
-    float _516 = light_from(param_14, param_15, param_16, param_17, param_18);
-    float direct = _516;
+    float _517 = light_from(param_14, param_15, param_16, param_17, param_18);
+    float direct = _517;
     float4 param_19 = at;
     float2 param_20 = weights;
     float3 ambient = blended(ambient_map, _ambient_map_sampler, param_19, param_20).xyz * ambient_range;
     float3 tint = (ambient + 9.9999999747524270787835121154785e-07f.xxx) / (max(ambient.x, max(ambient.y, ambient.z)) + 9.9999999747524270787835121154785e-07f).xxx;
-    return float4((((tint * direct) * sunlight) / 3.1415927410125732421875f.xxx) + (ambient * skylight), alphas.x + alphas.y);
+    return float4(((((tint * direct) * sunlight) / 3.1415927410125732421875f.xxx) + (ambient * skylight)) + (glow * negative.w), alphas.x + alphas.y);
 }
 
 void frag_main()
