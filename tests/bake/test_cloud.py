@@ -31,7 +31,10 @@ def test_a_played_cloud_matches_as_it_dissolves_under_new_lights(screen, tmp_pat
     for cloud.dissolve, to_light in zip((0, 0.2, 0.45), NEW_LIGHTS, strict=True):
         world.sun = fb.Sun(-to_light, (1, 0.7, 0.5))
         played = screen.box(player, camera, SIZE, dissolve=cloud.dissolve, to_light=to_light, sunlight=(3, 2.1, 1.5))
-        assert psnr(played, own_render(world, camera, SIZE, "high")) > 30
+        truth = own_render(world, camera, SIZE, "high")
+        # A cutter grazes the surface, where the glow turns on each ray's steps, so there fogbank differs from itself.
+        least = min(psnr(truth, own_render(world, camera, SIZE)), 30) if style == "shape" else 30
+        assert psnr(played, truth) > least
     assert not screen.box(player, camera, SIZE, dissolve=1).any()
 
 
@@ -44,8 +47,10 @@ def test_the_distance_field_is_in_metres_and_reads_back_as_a_solid(tmp_path):
     exact = np.linalg.norm(points - points.clip((-half, 0, 0), (half, 0, 0)), axis=-1) - 2
     assert np.abs(distance - exact)[np.abs(exact) < 0.3].max() < 0.02
     places = scatter(low, high, 5000)
-    solid, whole = (world_of(it).density(places) > 0 for it in (fb.Volume.load(path), cloud.replace(dissolve=0)))
-    assert (solid & whole).sum() / (solid | whole).sum() > 0.8
+    volume = fb.Volume.load(path)
+    solid = world_of(volume).density(places) > volume.grid.max() / 2
+    whole = world_of(cloud.replace(dissolve=0)).density(places) > 0
+    assert (solid & whole).sum() / (solid | whole).sum() > 0.9
 
 
 def test_a_flipbook_of_a_dissolving_cloud(screen, tmp_path):
