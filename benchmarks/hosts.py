@@ -104,17 +104,17 @@ def _pygfx(world, size):
     from fogbank.hosts.pygfx import Overlay
 
     target = pygfx.Texture(dim=2, size=(*size, 1), format="rgba8unorm")
-    renderer, eye = pygfx.WgpuRenderer(target, pixel_scale=1), pygfx.PerspectiveCamera(60, depth_range=(NEAR, FAR))
+    renderers, eye = [pygfx.WgpuRenderer(target, pixel_scale=1)], pygfx.PerspectiveCamera(60, depth_range=(NEAR, FAR))
     geometry = pygfx.Geometry(positions=(soup := _soup(world)), indices=np.arange(len(soup), dtype="i4").reshape(-1, 3))
     scene = pygfx.Scene().add(pygfx.Background.from_color("#69c"), pygfx.Mesh(geometry, pygfx.MeshBasicMaterial()))
 
     def draw(camera):
         eye.local.position = camera.position
         eye.look_at(camera.target)
-        renderer.render(scene, eye)
+        renderers[-1].render(scene, eye)
         _wait()
 
-    return draw, lambda: Overlay(world, renderer, eye)
+    return draw, lambda: renderers.append(Overlay(world, renderers[0])) or renderers[1]
 
 
 def _scenes(world):

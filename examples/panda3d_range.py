@@ -86,9 +86,9 @@ class Range(ShowBase):
         self.targets = [build_target(self.render) for _ in LANES]
 
         self.world = fb.World(level_from(yard))
-        self.overlay = Overlay(self.world, self, quality="auto", shadows=True)
+        self.overlay = Overlay(self.world, self, quality=fb.Quality("auto", bounce=False), shadows=True)
         self.axes = self.overlay.axes
-        self.world.sun = fb.Sun(self.axes.to_world(SUN), "#ffe6c0", 4.0)
+        self.world.sun = fb.Sun(self.axes.to_world(SUN), "#ffe6c0", 4.0, cascades=2)
         self.world.haze, self.world.wind = fb.Haze(extinction=0.006), (0.6, 0, 0)
         for target in self.targets:
             self.overlay.add_caster(target, solid=True)

@@ -11,7 +11,7 @@ from scipy import ndimage, sparse, spatial
 from scipy.sparse.csgraph import dijkstra
 
 import fogbank as fb
-from fogbank.hosts.pygame import Overlay
+from fogbank.hosts.pygame import Clouds, Overlay
 
 SIZE, CELL, SIDE, UNITS = np.array([1280, 720]), 16, 128, 500  # pixels, pixels to a cell, cells, soldiers
 MINIMAP = pygame.Rect(12, 516, 192, 192)
@@ -117,8 +117,12 @@ fog = fb.FogOfWar((SIDE, SIDE), unknown_color="#161c2e", unknown_opacity=0.8, ex
 fog.set_tiles(forest)
 fog.reveal(forest, visible=False)
 overlay = Overlay(fog, team=0)
+painter = Clouds(flat=False)
+clouds = [painter.surface(fb.Cloud(fb.Cumulus(seed, tower=0.25)), 220 + 30 * seed) for seed in range(4)]
+shadows = [pygame.mask.from_surface(it).to_surface(setcolor=(10, 30, 50, 50), unsetcolor=(0,) * 4) for it in clouds]
+cloud_starts = rng.uniform(0, SIDE + 30, (12, 2))
 
-label = say("Take all five flags. Drag to select, right click to march, WASD to scroll")
+label = say("Hold four of the five flags. Drag to select, right click to march, WASD to scroll")
 while True:
     dt, mouse = min(clock.tick(60) / 1000, 0.05), np.array(pygame.mouse.get_pos())
     for event in pygame.event.get():
@@ -151,7 +155,9 @@ while True:
     fog.update(places, radius=13, team=teams)
     shots = fight(dt)
     if held != (held := np.count_nonzero(owners == 0)):
-        label = say({0: "You have lost every flag", 5: "Victory!"}.get(held, f"You hold {held} flags of 5"))
+        label = say(
+            {0: "You have lost every flag", 4: "Victory!", 5: "A rout!"}.get(held, f"You hold {held} flags of 5")
+        )
 
     seen, pixels = fog.can_see(places, team=0), (places - corner) * CELL
     screen.blit(land, -corner * CELL)
@@ -161,6 +167,9 @@ while True:
         pygame.draw.aaline(screen, "#fff2a0", pixels[shooter], pixels[victim])
     overlay.draw(screen, view=(*corner, *(corner + SIZE / CELL)))
 
+    drifted = ((cloud_starts + np.array([8e-4 * pygame.time.get_ticks(), 0])) % (SIDE + 30) - 30 - corner) * CELL
+    screen.blits([(shadows[index % 4], np.add(at, (50, 90))) for index, at in enumerate(drifted)])
+    screen.blits([(clouds[index % 4], at) for index, at in enumerate(drifted)])
     for (x, y), owner in zip((FLAGS - corner) * CELL, owners, strict=True):
         pygame.draw.polygon(screen, COLORS[owner], [(x, y - 46), (x + 30, y - 36), (x, y - 24)])
         pygame.draw.line(screen, "#c8b888", (x, y), (x, y - 48), 4)

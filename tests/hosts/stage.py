@@ -38,7 +38,9 @@ def set_up(shot, world):
     if shot == "smoke":
         world.add(fb.Smoke((0, 0.3, 0), density=1.0))
         world.step(4)
-    if shot == "fogged":
+    if shot == "fogged":  # and all else at once
+        world.add(fb.Cloud(fb.Sphere(1.2), position=(-4, 4.5, 1)))
+        world.haze = fb.Haze(extinction=0.01)
         world.fog_of_war = fb.FogOfWar((64, 64), 0.5, (-16, -16), unknown_color=(0.02, 0.01, 0.05))
         world.fog_of_war.update([(6, 0)], radius=6)
         world.fog_of_war.update([(0, 7)], radius=6)

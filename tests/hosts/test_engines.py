@@ -67,3 +67,18 @@ def test_a_host_is_veiled_as_the_built_in_renderer_is(engine, start, colors, exp
             assert np.median(errors[mask]) <= 2, (shot, name)
     program.screen.xdotool("key", "n")
     program.ends_well()
+
+
+@pytest.mark.parametrize("engine", ["panda3d", "pygfx"])
+def test_details(engine, start, colors, tmp_path):
+    """These programs hold their own assertions, since each engine needs a process to itself."""
+    np.savez(tmp_path / "colors.npz", **colors)
+    start(stage.SIZE, ENGINES / f"{engine}_details.py", tmp_path / "colors.npz").ends_well()
+
+
+def test_pygfx_that_comes_too_late_is_told_so(start):
+    program = (
+        "import fogbank as fb; world = fb.World(); import pygfx; from fogbank.hosts.pygfx import Overlay;"
+        "Overlay(world, pygfx.WgpuRenderer(pygfx.Texture(dim=2, size=(8, 8, 1), format='rgba8unorm')))"
+    )
+    assert "Import pygfx before" in start(stage.SIZE, "-c", program).wait_for("fogbank.gpu.device.GpuError")

@@ -71,14 +71,22 @@ def host_depth(scene):
     return np.where(stored < 1, metres, np.inf).reshape(SIZE[::-1])[::-1]
 
 
-@pytest.mark.parametrize("exposure", [1, 6])
-def test_a_float_framebuffer_gets_the_documented_sum(scene, smoky, exposure):
+@pytest.mark.parametrize(("exposure", "everything"), [(1, False), (6, False), (1, True)])
+def test_a_float_framebuffer_gets_the_documented_sum(scene, smoky, exposure, everything):
+    """Everything at once is the most that the shaders ever bind. At that quality, shade is found at every pixel."""
+    world, quality = smoky, stage.quality()
+    if everything:
+        world, quality = stage.built_in()[0], quality.replace(downscale=1)
+        for shot in ("smoke", "fogged"):
+            stage.set_up(shot, world)
+        world.add(fb.Mesh.box(opacity=0.5, position=(3, 1, 5)))
+        world.add(fb.PointLight((2, 3, 6)))
     scene.context.simple_framebuffer(SIZE, dtype="f4").use()
     own = shoot(scene, None, dtype="f4")
-    frame = fb.Renderer(smoky, SIZE, stage.quality()).overlay(stage.camera(TARGET), host_depth(scene))
+    frame = fb.Renderer(world, SIZE, quality).overlay(stage.camera(TARGET), host_depth(scene))
     assert frame.shade().min() < 0.7
     wanted = exposure * frame.linear() + frame.transmittance()[..., None] * frame.shade() * own
-    shown = shoot(scene, Overlay(smoky, quality=stage.quality(), exposure=exposure), dtype="f4")
+    shown = shoot(scene, Overlay(world, quality=quality, exposure=exposure), dtype="f4")
     assert np.quantile(difference(np.sqrt(shown), np.sqrt(wanted)), 0.999) < 0.008
 
 

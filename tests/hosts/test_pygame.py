@@ -4,7 +4,7 @@ import pytest
 from helpers import difference
 
 import fogbank as fb
-from fogbank.hosts.pygame import Overlay
+from fogbank.hosts.pygame import Clouds, Overlay
 
 SIZE = (317, 203)
 
@@ -70,6 +70,14 @@ def test_the_minimap_shows_each_cells_state(fog, scale):
     wanted = wanted.reshape(len(shown), round(3 / scale), -1, round(3 / scale)).mean(axis=(1, 3))
     assert difference(shown[..., 3], wanted).max() <= 3
     assert difference(shown[-1, 0], fog.overlay()[-1, 0]).max() <= 3
+
+
+def test_a_cloud_is_a_surface_with_its_sprites_pixels():
+    clouds, cloud = Clouds(), fb.Cloud(fb.Cumulus(1))
+    shown = rgba(clouds.surface(cloud, 90))
+    assert np.array_equal(shown, clouds.draw(cloud, 90))
+    assert shown[0, 0, 3] == 0
+    assert 0.2 < (shown[..., 3] == 255).mean() < 0.9
 
 
 def test_bad_arguments_are_refused(fog):

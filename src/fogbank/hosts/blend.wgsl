@@ -12,10 +12,10 @@ fn blended(own: vec3f, added: vec3f, kept: vec3f) -> vec3f {
 
 @fragment
 fn fs_main(varyings: Varyings) -> @location(0) vec4f {
-    let own = textureLoad(colorTex, vec2i(varyings.position.xy), 0);
+    let own = textureLoad(picture, vec2i(varyings.position.xy), 0);
     let size = vec2i(textureDimensions(added));
     var pixel = vec2i(varyings.position.xy) - u_effect.corner;
-    if any(pixel < vec2i(0)) || any(pixel >= size) || u_effect.idle != 0 {
+    if any(pixel < vec2i(0)) || any(pixel >= size) {
         return own;
     }
     pixel.y = select(pixel.y, size.y - 1 - pixel.y, u_effect.upside_down != 0);

@@ -18,8 +18,8 @@ from fogbank.scene.mesh import Mesh
 from fogbank.world.world import World
 
 _DEPTH = "hosts/depth.wgsl"
-# A buffer whose bottom row is first, a texture whose top row is, the host's height of flat ground, or only sky.
-Depth = Buffer | Texture | float | None
+# A buffer whose bottom row is first, a texture whose top row is, or the host's height of flat ground.
+Depth = Buffer | Texture | float
 
 
 class BaseOverlay:
@@ -74,8 +74,6 @@ class BaseOverlay:
             self._converting["host_depths" if from_buffer else "host_depth"] = depth
             turned = seen.upside_down != from_buffer
             self._job.set(fraction=seen.fraction, cleared=seen.cleared, last_row_first=turned, corner=corner)
-        elif depth is None:
-            self._job.set(rise=0)
         else:
             ground = depth * self.axes.world_from_host[1].sum()
             self.camera = seen.over(ground)

@@ -15,10 +15,10 @@ canvas.add_event_handler(director.press, "key_down")
 renderer = pygfx.WgpuRenderer(canvas, pixel_scale=1, ppaa="none")
 scene, meshes = make_scene(director.colors)
 camera = pygfx.PerspectiveCamera(stage.FOV, depth_range=(stage.NEAR, stage.FAR))
-canvas.request_draw(lambda: renderer.render(scene, camera))
 
 world = stage.make_world(level_from(meshes["ground"]))
-overlay = Overlay(world, renderer, camera, quality=stage.quality(), shadows=True)
+overlay = Overlay(world, renderer, quality=stage.quality(), shadows=True)
+canvas.request_draw(lambda: overlay.render(scene, camera))
 for name in stage.PLACES:
     overlay.add_caster(meshes[name])
 for target, places in director.shots(world, lambda: (canvas._process_events(), time.sleep(0.01))):
