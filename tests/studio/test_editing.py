@@ -91,6 +91,8 @@ def test_the_saved_scene_is_the_one_that_was_shown(editor):
     assert (world.haze.shaft_curve, again.output.quality.step, again.camera.fov) == ((1, 0.5), 0.1, 30)
     assert again.effects["steam"].shape.parts[0].radius == 1.5
     assert [key["time"] for key in editor.keys(("effects", "scout", "position"))] == [0, 2, 4]
+    editor.clear_keys(("effects", "scout", "position"), (1.0, 0.9, 1.0))
+    assert not editor.tracks and editor.outline["effects"]["scout"]["position"] == [1, 0.9, 1]
     while editor.past:
         editor.undo()
     assert editor.outline == tomllib.loads(SCENE)

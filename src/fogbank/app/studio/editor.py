@@ -120,6 +120,11 @@ class Editor:
             self.keep_view(self.scene.camera)
         self.set_keys({key: self._with_key(key, written(value))}, gesture=key)
 
+    def clear_keys(self, key: Route, value: Any) -> None:
+        """Take a setting's keyframes away, and leave it at `value`."""
+        self.rebuild(put(self.outline, track_path(self.outline, key), ABSENT), gesture=key)
+        self.assign(key, value)
+
     def _with_key(self, key: Route, value: Any) -> list[Outline]:
         keys, now = {each["time"]: each for each in self.keys(key)}, written(self.scene.time)
         keys[now] = keys.get(now, {}) | {"time": now, "value": value}

@@ -41,7 +41,7 @@ class Inspector:
             self._effects()
             imgui.spacing()
             if keys.pressed("mod_ctrl+f"):
-                imgui.set_keyboard_focus_here()
+                imgui.keyerboard_focus_here()
             imgui.set_next_item_width(-1)
             about = f"{icon('magnifying_glass')}  Find a setting (Ctrl+F)"
             self._wanted = imgui.input_text_with_hint(
@@ -138,9 +138,9 @@ class Inspector:
     def _sliders(self) -> None:
         session, scene = self._session, self._session.scene
         page: Route = session.page
-        set_key = None if page[0] in ("quality", "fog_of_war") else session.set_key
+        keyer = None if page[0] in ("quality", "fog_of_war") else session
         sliders = Sliders(
-            session.assign, session.editor.tracks, set_key, self._wanted.strip().lower().replace(" ", "_")
+            session.assign, session.editor.tracks, keyer, self._wanted.strip().lower().replace(" ", "_")
         )
         if page == ("camera",):
             if button(
@@ -159,7 +159,7 @@ class Inspector:
             sliders.draw(session.editor.owner(page)[0], page)
             if isinstance(find(session.editor.outline, eye := ("fog_of_war", "eyes", page[-1])), dict):
                 imgui.separator_text("Sight")
-                sliders.set_key = None
+                sliders.keyer = None
                 sliders.draw(session.editor.owner(eye)[0], eye)
         else:
             sliders.draw(scene.world.weather, (), only=("haze", "wind") if page == ("haze",) else page)

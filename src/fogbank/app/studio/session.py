@@ -156,6 +156,10 @@ class Session:
         with self.guarded():
             self.editor.set_key(key, value)
 
+    def clear_keys(self, key: Route, value: Any) -> None:
+        with self.guarded():
+            self.editor.clear_keys(key, value)
+
     def use_tool(self, pixel: tuple[float, float], shift: bool) -> None:
         camera, size = self.camera, self.view_size
         origin, direction = camera.ray(pixel, size)

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, cast, get_args, get_origin
+from typing import Annotated, Any, Literal, Protocol, Union, cast, get_args, get_origin
 
 import numpy as np
 from imgui_bundle import imgui
@@ -57,13 +57,18 @@ def groups(kind: type[Settings]) -> dict[str, list[Row]]:
     return {group: rows for group, rows in found.items() if rows}
 
 
+class Keyer(Protocol):
+    def set_key(self, key: Route, value: Any) -> None: ...
+    def clear_keys(self, key: Route, value: Any) -> None: ...
+
+
 @dataclass
 class Sliders:
     """`assign` gets each change, with the setting's full key. Those in `keyed` are marked as having keyframes."""
 
     assign: Callable[[Route, Any], None]
     keyed: Collection[Route]
-    set_key: Callable[[Route, Any], None] | None = None  # starts a setting's keyframes, where it can have any
+    keyer: Keyer | None = None  # None where settings cannot have keyframes
     wanted: str = ""  # only settings whose names hold this are shown
 
     def draw(self, holder: Settings, path: Route, only: Collection[str] | None = None) -> None:
@@ -112,23 +117,30 @@ class Sliders:
             self._inside(value, key)
 
     def _label(self, row: Row, value: Any, key: Route) -> Any:
-        default = row.field.default
+        default, keyed = row.field.default, key in self.keyed
+        plain = isinstance(value, int | float | str | tuple | None) and not members(value)
+        changed = plain and not row.field.is_required() and value != default
         imgui.align_text_to_frame_padding()
-        usual = row.field.is_required() or (isinstance(value, int | float | str | tuple | None) and value == default)
-        mark = f" {icon('diamond')}" * (key in self.keyed)
-        theme.text(row.name.replace("_", " ") + mark, theme.SKY if mark else theme.FAINT if usual else theme.TEXT)
-        resets = not (usual or isinstance(default, Settings) or members(value) or isinstance(value, np.ndarray))
-        if imgui.is_item_hovered():
-            keyable = self.set_key is not None and isinstance(value, int | float | str | tuple) and not members(value)
-            if self.set_key and keyable and imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
-                self.set_key(key, value)
-            notes = ["A change sets a keyframe at the present time."] * bool(mark) + ["Right-click resets it."] * resets
-            notes += ["Double-click sets a keyframe."] * keyable
-            theme.hint(row.field.description or row.name, f"It takes {allowed(row.field)}.", *notes)
-        return default if resets and imgui.is_item_clicked(imgui.MouseButton_.right) else _UNCHANGED
+        name = row.name.replace("_", " ") + f" {icon('diamond')}" * keyed
+        theme.text(name, theme.SKY if keyed else theme.TEXT if changed or members(value) else theme.FAINT)
+        if not imgui.is_item_hovered():
+            return _UNCHANGED
+        notes, right_click = [f"It takes {allowed(row.field)}."], imgui.is_mouse_clicked(imgui.MouseButton_.right)
+        if self.keyer and keyed:
+            notes.append("A change sets a keyframe now. Right-click removes them all.")
+        elif changed:
+            notes.append("Right-click resets it.")
+        if self.keyer and plain and value is not None:
+            notes.append("Double-click sets a keyframe.")
+            if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
+                self.keyer.set_key(key, value)
+        theme.hint(row.field.description or row.name, *notes)
+        if self.keyer and keyed and right_click:
+            self.keyer.clear_keys(key, value)
+        return default if right_click and changed and not keyed else _UNCHANGED
 
     def _inside(self, value: Any, key: Route) -> None:
-        inner = self if self.wanted not in key[-1] else Sliders(self.assign, self.keyed, self.set_key)
+        inner = self if self.wanted not in key[-1] else Sliders(self.assign, self.keyed, self.keyer)
         imgui.indent()
         if isinstance(value, Shape):  # what tells it from other shapes comes first
             inner.draw(value, key, only=type(value).model_fields.keys() - Shape.model_fields.keys())
