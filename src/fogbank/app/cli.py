@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import fogbank
+from fogbank.app import bake
 from fogbank.app.reporting import reporting
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(bake.app, name="bake")
 
 _OUT = typer.Option("-o", "--out", metavar="OUT", help="A .png, .exr, .gif or .mp4 file. #### numbers the frames.")
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 1920x1080.")]

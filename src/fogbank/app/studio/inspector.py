@@ -41,7 +41,7 @@ class Inspector:
             self._effects()
             imgui.spacing()
             if keys.pressed("mod_ctrl+f"):
-                imgui.keyerboard_focus_here()
+                imgui.set_keyboard_focus_here()
             imgui.set_next_item_width(-1)
             about = f"{icon('magnifying_glass')}  Find a setting (Ctrl+F)"
             self._wanted = imgui.input_text_with_hint(
@@ -139,9 +139,7 @@ class Inspector:
         session, scene = self._session, self._session.scene
         page: Route = session.page
         keyer = None if page[0] in ("quality", "fog_of_war") else session
-        sliders = Sliders(
-            session.assign, session.editor.tracks, keyer, self._wanted.strip().lower().replace(" ", "_")
-        )
+        sliders = Sliders(session.assign, session.editor.tracks, keyer, self._wanted.strip().lower().replace(" ", "_"))
         if page == ("camera",):
             if button(
                 f"{icon('thumbtack')} Keep this view", "Make it the scene's camera (K)", enabled=session.rig.free

@@ -26,7 +26,7 @@ class Studio:
         self._inspector, self._pointer = Inspector(session), Pointer(session)
         self._scale = 0.0
         theme.load_fonts()
-        imgui.get_io().mouse_double_click_time = 0.5
+        imgui.get_io().mouse_double_click_time = 0.45  # room for slow frames; ImGui refuses 0.5
 
     def frame(self, seconds: float | None = None) -> None:
         """`seconds` is how much time passes, by default as much as has."""
