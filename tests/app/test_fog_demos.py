@@ -1,4 +1,4 @@
-"""The fog demo tells its story, and the armies example runs."""
+"""The fog demo and the showcase tell their stories, and the armies example runs."""
 
 import runpy
 import sys
@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+import fogbank as fb
 from fogbank.app import demos
+from fogbank.app.demos import armies
 
 
 def test_the_gate_the_smoke_and_the_blast_each_change_who_is_seen():
@@ -27,6 +29,29 @@ def test_the_gate_the_smoke_and_the_blast_each_change_who_is_seen():
     assert not seen(8.4, "runner")
     assert seen(scene.output.still, "runner")
     assert scene.viewer == {"team": 0, "whole_smoke": True}
+
+
+def test_the_showcase_holds_its_workload_and_its_smoke_hides_red_until_the_blast():
+    scene = demos.load("showcase")
+    world, units = scene.world, list(armies.units())
+    world.fog_of_war.settings.rate = 1  # sight is the slow part
+
+    def seen(time, in_squad):
+        scene.seek(time)
+        places = [scene.effects[unit.name].position[::2] for unit in units if unit.team and unit.in_squad == in_squad]
+        return world.fog_of_war.can_see(places).sum()
+
+    assert (seen(2, True), seen(2, False)) == (5, 0)
+    assert (seen(7, True), seen(7, False)) == (0, 0)
+    assert sum(isinstance(thing, fb.Smoke) for thing in world.things) == 8
+    assert (
+        sum(thing.count if isinstance(thing, fb.Skyful) else isinstance(thing, fb.Cloud) for thing in world.things)
+        == 50
+    )
+    assert len(world.lamps()) == 4
+    assert len(world.fog_of_war.muster.units) == len(units) == 500
+    assert seen(scene.output.still, True) == 5
+    assert seen(scene.output.still, False) > 50
 
 
 def test_armies_explore_a_map(tmp_path, monkeypatch, capsys):

@@ -10,22 +10,30 @@ DEMOS: dict[str, str] = {
     "shafts": "Sun falls through stained glass into a dusty hall, where smoke cuts the shafts and a torch searches it",
     "shadows": "The six shadow filters side by side, each under its own spot light",
     "fog": "A squad explores a ruined village under fog of war, opens its gate, and blasts through a smoke screen",
+    "showcase": "Two squads fight by a ruined abbey under toon clouds; smoke cuts their sight until a blast opens it",
 }
 # Each module has `build`, which gives the level, and `cast`, which gives the geometry of the scene's meshes by name.
-_ARENAS = {"smoke": "courtyard", "shafts": "shafts", "shadows": "shadows", "fog": "village"}
+_ARENAS = {"smoke": "courtyard", "shafts": "shafts", "shadows": "shadows", "fog": "village", "showcase": "showcase"}
 
 
-def load(name: str) -> "Scene":
-    """A new scene of the demo with this name, which is a key of `DEMOS`."""
+def text(name: str) -> str:
+    """The scene file of the demo with this name, which is a key of `DEMOS`."""
     from importlib import import_module, resources
-
-    from fogbank.world.scene import Scene
 
     if name not in DEMOS:
         raise ValueError(f"name must be one of {', '.join(map(repr, DEMOS))}, not {name!r:.60}")
-    arena = import_module(f"{__name__}.{_ARENAS[name]}")
-    file = resources.files(__name__) / f"{name}.toml"
-    scene = Scene.parse(file.read_text("utf-8"), level=arena.build(), name=file.name)
+    written = (resources.files(__name__) / f"{name}.toml").read_text("utf-8")
+    return written + (import_module(f"{__name__}.armies").tables() if name == "showcase" else "")
+
+
+def load(name: str) -> "Scene":
+    """A new scene of that demo."""
+    from importlib import import_module
+
+    from fogbank.world.scene import Scene
+
+    script, arena = text(name), import_module(f"{__name__}.{_ARENAS[name]}")
+    scene = Scene.parse(script, level=arena.build(), name=f"{name}.toml")
     for mesh, geometry in arena.cast().items():
         scene.effects[mesh].geometry = geometry
     return scene

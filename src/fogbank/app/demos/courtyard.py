@@ -37,13 +37,13 @@ def build() -> Level:
         _loggia(b)
         _gate(b)
         with b.at((0, 0, -0.6)):
-            _house(b, BLUE, (-19, -10), 5.6, 6)
+            house(b, BLUE, (-19, -10), 5.6, 6)
     with b.at((-10, 0, 0), 90):
         _garden_wall(b)
     with b.at((0, 0, 17), 180):
-        _house(b, CREAM, (-12, 10), 6.5, 6)
+        house(b, CREAM, (-12, 10), 6.5, 6)
     with b.at((12.3, 0, -7), -90):
-        _house(b, BLUE, (-4, 4.4), 6.2, 6)
+        house(b, BLUE, (-4, 4.4), 6.2, 6)
     _skyline(b)
     _clutter(b)
     return Level.from_parts(b.parts())
@@ -121,16 +121,20 @@ def _gate(b: Builder) -> None:
         for at in np.arange(2.8, 12.5, 1.3):
             b.box(ASHLAR, (at, at + 0.75), (5.56, 6.25), (-0.4, 0))
     with b.at((4.5, 0, -15)):
-        b.box(CREAM, (-1.9, 1.9), (0, 11), (-1.9, 1.9))
-        for side in range(4):
-            with b.at(turn=90 * side), b.at((0, 0, 1.9)):
-                arch.wall(b, ROSE, (-1.9, 1.5), (11, 14), 0.4, [Opening(at, 1.0, (11, 13.3)) for at in (-0.75, 0.75)])
-                arch.window(b, Opening(0, 0.6, (8.2, 9.8)), PANE, TRIM)
-        with b.at((0, 0, 1.9)):
-            for y in (10.9, 14):
-                arch.cornice(b, TRIM, (-1.9, 1.9), y, 3.8)
-        with b.at((0, 14.16, 0)):
-            arch.dome(b, COPPER, 1.8)
+        bell_tower(b)
+
+
+def bell_tower(b: Builder) -> None:
+    b.box(CREAM, (-1.9, 1.9), (0, 11), (-1.9, 1.9))
+    for side in range(4):
+        with b.at(turn=90 * side), b.at((0, 0, 1.9)):
+            arch.wall(b, ROSE, (-1.9, 1.5), (11, 14), 0.4, [Opening(at, 1.0, (11, 13.3)) for at in (-0.75, 0.75)])
+            arch.window(b, Opening(0, 0.6, (8.2, 9.8)), PANE, TRIM)
+    with b.at((0, 0, 1.9)):
+        for y in (10.9, 14):
+            arch.cornice(b, TRIM, (-1.9, 1.9), y, 3.8)
+    with b.at((0, 14.16, 0)):
+        arch.dome(b, COPPER, 1.8)
 
 
 def _garden_wall(b: Builder) -> None:
@@ -140,15 +144,15 @@ def _garden_wall(b: Builder) -> None:
     arch.cornice(b, TRIM, x, 3.9, 0.5)
     for at, height in ((-4.6, 8.0), (-7.0, 10.5)):
         with b.at((at, 0, -1.8)):
-            _cypress(b, height)
+            cypress(b, height)
 
 
-def _cypress(b: Builder, height: float) -> None:
+def cypress(b: Builder, height: float) -> None:
     b.lathe(LEAVES[0], height * np.array([(0.015, 0), (0.02, 0.1), (0.085, 0.3), (0.06, 0.6), (0, 0.95)]), 7)
     props.foliage(b, LEAVES, (0, 0.54 * height, 0), (0.1 * height, 0.48 * height, 0.1 * height), 0.2, 1500)
 
 
-def _house(b: Builder, paint: Paint, x: Span, height: float, depth: float, haze: float = 0.0) -> None:
+def house(b: Builder, paint: Paint, x: Span, height: float, depth: float, haze: float = 0.0) -> None:
     """A plain block. `haze` pales it, as distance would."""
     paint, tiles, pane, trim = (
         Paint(own.pattern, tuple(own.tint + haze * (HAZE - own.tint))) for own in (paint, TILES, PANE, TRIM)
@@ -174,10 +178,10 @@ def _skyline(b: Builder) -> None:
         (-17, -42, -15, 10, 12.0, ROSE),
     ):
         with b.at((x, 0, z), turn):
-            _house(b, paint, (-width / 2, width / 2), height, 7, haze=np.hypot(x, z) / 150)
+            house(b, paint, (-width / 2, width / 2), height, 7, haze=np.hypot(x, z) / 150)
     for position, height in (((5.0, 0, -15.5), 9.5), ((12.5, 0, -14.0), 9.0)):
         with b.at(position):
-            _cypress(b, height)
+            cypress(b, height)
 
 
 def _clutter(b: Builder) -> None:

@@ -47,7 +47,7 @@ def build() -> Level:
     _square(b)
     for number, (x, z) in enumerate(_TREES):
         with b.at((x, 0, z), b.random.uniform(0, 360)):
-            _tree(b, AUTUMN if number % 4 == 2 else LEAVES, b.random.uniform(0.85, 1.15))
+            tree(b, AUTUMN if number % 4 == 2 else LEAVES, b.random.uniform(0.85, 1.15))
     _meadow(b)
     return Level.from_parts(b.parts())
 
@@ -73,7 +73,7 @@ def _road(b: Builder) -> None:
         b.prism(EARTH, np.concatenate([sides[0], sides[1][::-1]]), (-0.02, 0))
 
 
-def _broken_wall(b: Builder, paint: Paint, x: Span, height: float) -> None:
+def broken_wall(b: Builder, paint: Paint, x: Span, height: float) -> None:
     """Along x, with a ragged top that stays above eye height."""
     edges = np.linspace(*x, max(round((x[1] - x[0]) / 0.9), 1) + 1)
     tops = height + 0.2 * b.random.integers(0, 4, len(edges) - 1) + 1e-3 * np.arange(len(edges) - 1)
@@ -102,7 +102,7 @@ def _ruin(b: Builder, paint: Paint, x: Span, z: Span, doorways: str) -> None:
             along, out = (half_z - _THICK / 2, half_x) if turn % 2 else (half_x + _THICK / 2, half_z)
             with b.at(turn=90 * turn), b.at((0, 0, out)):
                 for span in ((-along, -1.1), (1.1, along)) if name in doorways else ((-along, along),):
-                    _broken_wall(b, paint, span, 1.75)
+                    broken_wall(b, paint, span, 1.75)
         with b.at((1.1 - half_x, 0, 1.1 - half_z), 12):
             props.crate(b, WOOD, 1.0)
         for step in (1.0, 1.8):
@@ -127,7 +127,7 @@ def _square(b: Builder) -> None:
             props.barrel(b, TIMBER, IRON)
 
 
-def _tree(b: Builder, leaves: Sequence[Paint], size: float) -> None:
+def tree(b: Builder, leaves: Sequence[Paint], size: float) -> None:
     """Only the trunk is at eye height."""
     b.lathe(TIMBER, [(0.5, 0), (0.34, 0.5), (0.26, 2.8)], 6)
     ball = np.column_stack([np.sin(angles := np.linspace(0, np.pi, 6)), -0.8 * np.cos(angles)])

@@ -126,3 +126,23 @@ def banner(b: Builder, cloth: Paint, device: Paint, pole: Paint, size: tuple[flo
         b.prism(cloth, np.array([(-1, 0), (1, 0), (1, -2), (0, -1.65), (-1, -2)]) * size / 2, (-0.01, 0.01))
         b.prism(device, np.array([(0, -0.4), (0.55, -0.8), (0, -1.2), (-0.55, -0.8)]) * size / 2, (-0.02, 0.02))
         b.box(device, (-wide / 2, wide / 2), (-0.09 * long, -0.06 * long), (-0.02, 0.02))
+
+
+def pikeman(b: Builder, jacket: Paint, gear: Paint, skin: Paint) -> None:
+    """A `figure` for crowds, with a tenth of the triangles."""
+    for side in (-1, 1):
+        with b.at((0.11 * side, 0.95, 0), pitch=12 * side):
+            b.lathe(gear, [(0.07, -0.97), (0.12, 0)], 3)
+    b.lathe(jacket, [(0.23, 0.75), (0.27, 1.42), (0.06, 1.53)], 5)
+    b.lathe(skin, [(0.08, 1.5), (0.125, 1.68)], 4)
+    b.lathe(jacket, [(0.19, 1.65), (0, 1.86)], 5)
+    with b.at((-0.3, 0.4, 0.12), pitch=6):
+        b.lathe(gear, [(0.035, 0), (0.015, 2.3)], 3)
+
+
+def brazier(b: Builder, iron: Paint, flames: Sequence[Paint]) -> None:
+    """A fire in a bowl, whose flames end 1.9 m up. A lamp just over them makes them glow."""
+    b.lathe(iron, [(0.35, 0), (0.08, 0.2), (0.08, 0.85), (0.5, 1.2), (0, 1.15)], 7)
+    for turn, paint in zip(range(0, 360, 72), itertools.cycle(flames)):
+        with b.at(turn=turn), b.at((0.18, 1.15, 0), roll=8):
+            b.lathe(paint, [(0.2, 0), (0.16, 0.25), (0, b.random.uniform(0.5, 0.75))], 4)
