@@ -9,7 +9,7 @@ import fogbank as fb
 from examples.play_baked import Player, read_pixels
 
 FILL = np.array([[2, 0, 0, -1], [0, 2, 0, -1], [0, 0, 1, 0], [0, 0, 0, 1]])
-# Ways to the light. None is one that a flipbook bakes: each lies 15 to 30 degrees from the nearest that is.
+# Ways to the light. None is one that a flipbook bakes: each lies over 20 degrees from the nearest that is.
 NEW_LIGHTS = np.array([(0.55, 0.8, 0.25), (-0.85, 0.35, 0.4), (0.3, 0.55, -0.8)])
 NEW_LIGHTS /= np.linalg.norm(NEW_LIGHTS, axis=1, keepdims=True)
 

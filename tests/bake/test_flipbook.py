@@ -127,6 +127,7 @@ def test_clear_pixels_have_the_colour_of_their_neighbours(puff):
         )
         edge = (cover[..., 0] > 0.05) & (alpha.reshape(64, 4, 64, 4).min(axis=(1, 3)) == 0)
         assert np.min(plain[edge].sum(axis=1) / (weighted[edge] / cover[edge]).sum(axis=1)) > 0.75
+        assert key != "color" or atlas[192:].max(axis=-1).min() > 0.2  # nor is there a dark line in thin smoke
         assert atlas[:64, :64].max(axis=-1).min() > 0.1  # the first frame is empty
 
 
@@ -144,6 +145,14 @@ def test_every_format_and_alpha_plays_the_same(screen, tmp_path):
         other = np.atleast_3d(mitsuba.Bitmap(str(path.parent / about["file"])))
         assert other.shape == (32, 32, len(about["channels"]))
         assert key != "color" or np.array_equal(other, values(path, key))
+
+
+def test_a_png_s_colours_are_those_of_fogbank_s_picture(tmp_path):
+    world = world_of(ball(albedo=ORANGE))
+    path = bake.flipbook(world, tmp_path, frames=1, size=32, diagonals=False)
+    picture = fb.Renderer(world, (32, 32), fb.Quality(downscale=1, bloom=0, antialias=False)).render(quad_camera(path))
+    pixels = np.array(Image.open(tmp_path / "flipbook_color.png"), int)
+    assert np.abs(pixels[..., :3] - picture.image())[pixels[..., 3] == 255].max() <= 2
 
 
 def test_a_loop_has_no_seam(screen, tmp_path):

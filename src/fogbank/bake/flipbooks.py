@@ -28,6 +28,7 @@ from fogbank.turns import in_turn
 Lights = dict[str, np.ndarray]
 MAX_FRAMES, MAX_SIZE = 1024, 4096
 _CELLS = (8, 2048)  # pixels across
+_BRIGHTEST_SUN, _BRIGHTEST_SKY = 12.0, 2.0  # past these, a PNG's colours would crowd into white
 _USUAL_ALPHA = {"png": "straight", "exr": "premultiplied"}
 # Towards each light, along right, up and forward.
 _SIX_WAYS = {"positive": np.eye(3), "negative": -np.eye(3)}
@@ -90,7 +91,8 @@ def flipbook(
             _film(subject, stand, stacks, times, ways, bool(clouds), steps)
             side, depth = (box[1] - box[0])[1:].tolist()
             sheet = sheets.Sheet(columns, rows, frames, premultiplied)
-            _develop(stacks, output, sheet, format, depth)
+            exposure = 1 / max(1, lights["sunlight"].max() / _BRIGHTEST_SUN, lights["skylight"].max() / _BRIGHTEST_SKY)
+            _develop(stacks, output, sheet, format, depth, exposure)
             maps = output.maps()
             facts = {
                 "layout": {"columns": columns, "rows": rows, "frames": frames, "cell": cell, "padding": padding},
@@ -115,7 +117,7 @@ def flipbook(
                 relight=float(not clouds),  # paint does not add up as light does
                 glow=_hue(next((cloud.glow for cloud in clouds), (0, 0, 0))),
                 diagonals=float(diagonals),
-                color_range=highs["color"][0],
+                color_exposure=exposure if format == "png" else 0.0,
                 ambient_range=highs["ambient"][0],
                 positive_range=highs["positive"],
                 negative_range=highs["negative"],
@@ -176,7 +178,7 @@ def _film(
         steps.advance()
 
 
-def _develop(stacks: Stacks, output: Output, sheet: sheets.Sheet, format: str, depth: float) -> None:
+def _develop(stacks: Stacks, output: Output, sheet: sheets.Sheet, format: str, depth: float, exposure: float) -> None:
     """Turn the stacks into atlases. Threads compress each while the GPU works on the next."""
 
     def light(key: str) -> np.ndarray:
@@ -190,7 +192,11 @@ def _develop(stacks: Stacks, output: Output, sheet: sheets.Sheet, format: str, d
     normals = stacks.normals(
         taken["positive"], taken["negative"], stacks.take("cloud normals") if "cloud normals" in stacks else None
     )
-    add("color", sheets.color, light("color"))
+    if format == "png":
+        shown = stacks.tone_mapped(stacks.take("color"), exposure, sheet.premultiplied)
+        add("color", sheets.color, read_stack(shown, sheet.columns))
+    else:
+        add("color", sheets.color, light("color"))
     six = light("positive"), light("negative")
     add("positive", sheets.positive, *six)
     add("negative", sheets.negative, *six, light("emission")[..., 0] if "emission" in stacks else None)

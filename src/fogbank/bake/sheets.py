@@ -59,9 +59,9 @@ def _facts(channels: list[str], unit: str, low: Any, high: Any, srgb: bool = Fal
 
 
 def color(sheet: Sheet, atlas: np.ndarray, path: Path) -> Facts:
-    high = _ceiling(path, atlas)
-    _write_light(sheet, path, atlas, [high] * 3, (atlas[..., 3], 1.0), srgb=True)
-    return _facts(["red", "green", "blue", "alpha"], "radiance, before tone mapping", 0, high, _is_png(path))
+    _write_light(sheet, path, atlas, [1.0] * 3, (atlas[..., 3], 1.0), srgb=True)
+    unit = "colour, after tone mapping" if _is_png(path) else "radiance"
+    return _facts(["red", "green", "blue", "alpha"], unit, 0, 1, _is_png(path))
 
 
 def ambient(sheet: Sheet, atlas: np.ndarray, path: Path) -> Facts:

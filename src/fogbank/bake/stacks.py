@@ -49,6 +49,10 @@ class Stacks:
         assert coarser
         return coarser
 
+    def tone_mapped(self, stack: Texture, exposure: float, premultiplied: bool) -> Texture:
+        self._job.set(exposure=exposure, premultiply=premultiplied)
+        return self._made("tone_map", self._cell, stack=self.straight(stack))
+
     def motion(self, stack: Texture) -> Texture:
         """Cells a frame, right and up. It is found at half the resolution, which smooths it."""
         motion = Texture("motion", "rgba16float", (1, 1, self._frames), "read")

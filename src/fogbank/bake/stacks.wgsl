@@ -1,8 +1,13 @@
 // Works on stacks of frames, one to a slice. Unless a kernel says otherwise, values are premultiplied by alpha in w.
+#include "scene/tone.wgsl"
+
+const FAINTEST = 0.002; // alpha. Under this, a picture's 16 bits of transmittance are mostly rounding
 
 struct StackJob {
     slice: u32,
     overlap: u32, // frames past a loop's end, which fade into its first ones
+    exposure: f32,
+    premultiply: f32,
 }
 
 @bind var<uniform> stack_job: StackJob;
@@ -27,7 +32,7 @@ fn centre_of(id: vec3u) -> vec3f {
 fn keep(pixel: vec2u, value: vec4f) {
     let at = vec3u(pixel, stack_job.slice);
     if is_wanted(at) {
-        textureStore(new_stack, vec3i(at), value);
+        textureStore(new_stack, vec3i(at), value * step(FAINTEST, value.w));
     }
 }
 
@@ -102,5 +107,14 @@ fn straighten(@builtin(global_invocation_id) id: vec3u) {
         let borrowed = select(max(1e-3 - own.w, 0.0), 1e-9, all(textureDimensions(stack).xy == vec2u(1u)));
         let around = textureSampleLevel(other, clamping, centre_of(id), 0.0).rgb;
         textureStore(new_stack, vec3i(id), vec4f((own.rgb + borrowed * around) / (own.w + borrowed), own.w));
+    }
+}
+
+// From straight light to the colour that fogbank shows for it.
+@compute @workgroup_size(8, 8, 1)
+fn tone_map(@builtin(global_invocation_id) id: vec3u) {
+    if is_wanted(id) {
+        let own = textureLoad(stack, id, 0);
+        textureStore(new_stack, vec3i(id), vec4f(tone_mapped(stack_job.exposure * own.rgb) * mix(1.0, own.w, stack_job.premultiply), own.w));
     }
 }

@@ -25,7 +25,7 @@ uniform vec2 cells;
 uniform float frames;
 uniform float loops;
 uniform float premultiplied;
-uniform float color_range;
+uniform float color_exposure; // undoes color_map's tone mapping; 0 takes its colours as they are
 uniform float ambient_range;
 uniform vec3 positive_range;
 uniform vec4 negative_range;
@@ -79,6 +79,16 @@ float light_from(vec3 d, vec3 positive, vec3 negative, vec4 front, vec4 back) {
     return root * root;
 }
 
+// The light that fogbank's filmic curve shows as this premultiplied colour.
+vec4 light_of(vec4 shown) {
+    // The curve is so flat near white that a rounding error there would sparkle.
+    float rounding = premultiplied > 0.5 ? min(0.004 / max(shown.a, 1e-6), 0.3) : 0.002;
+    vec3 color = min(shown.rgb / max(shown.a, 1e-6), 1.0 - rounding);
+    vec3 paled = pow(0.26 * color / (1.0 - color) + 1e-12, vec3(1.0 / 1.45));
+    vec3 light = max(paled - 0.01 * (paled.r + paled.g + paled.b), 0.0) / 0.97;
+    return color_exposure > 0.0 ? vec4(light * shown.a / color_exposure, shown.a) : shown;
+}
+
 vec4 play_flipbook(vec2 uv) {
     float now = loops > 0.5 ? mod(frame, frames) : clamp(frame, 0.0, frames - 1.0);
     float number = min(floor(now), frames - 1.0);
@@ -89,7 +99,7 @@ vec4 play_flipbook(vec2 uv) {
     vec2 alphas = vec2(1.0 - part, part) * vec2(first.a, second.a);
     vec2 weights = premultiplied > 0.5 ? vec2(1.0 - part, part) : alphas;
     if (relight < 0.5) {
-        return vec4(blended(color_map, at, weights).rgb * color_range, alphas.x + alphas.y);
+        return light_of(vec4(blended(color_map, at, weights).rgb, alphas.x + alphas.y));
     }
     vec4 front = vec4(0.0);
     vec4 back = vec4(0.0);

@@ -8,14 +8,14 @@ Texture2D<float4> motion_map : register(t6);
 SamplerState _motion_map_sampler : register(s6);
 uniform float motion_range;
 uniform float diagonals;
+uniform float premultiplied;
+uniform float color_exposure;
 uniform float loops;
 uniform float frame;
 uniform float frames;
-uniform float premultiplied;
 uniform float relight;
 Texture2D<float4> color_map : register(t0);
 SamplerState _color_map_sampler : register(s0);
-uniform float color_range;
 Texture2D<float4> front_map : register(t4);
 SamplerState _front_map_sampler : register(s4);
 uniform float2 diagonal_range;
@@ -76,8 +76,8 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
 float2 in_atlas(float2 uv, float number)
 {
     float row = floor((number + 0.5f) / cells.x);
-    uint _68_dummy_parameter;
-    float2 half_texel = (cells * 0.5f) / float2(int2(spvTextureSize(positive_map, uint(0), _68_dummy_parameter)));
+    uint _72_dummy_parameter;
+    float2 half_texel = (cells * 0.5f) / float2(int2(spvTextureSize(positive_map, uint(0), _72_dummy_parameter)));
     float2 within = clamp(float2(uv.x, 1.0f - uv.y), half_texel, 1.0f.xx - half_texel);
     float2 at = (float2(number - (row * cells.x), row) + within) / cells;
     return float2(at.x, abs(first_row_v - at.y));
@@ -98,22 +98,49 @@ float4 blended(Texture2D<float4> map, SamplerState _map_sampler, float4 at, floa
     return (map.Sample(_map_sampler, at.xy) * weights.x) + (map.Sample(_map_sampler, at.zw) * weights.y);
 }
 
+float4 light_of(float4 shown)
+{
+    float _337;
+    if (premultiplied > 0.5f)
+    {
+        _337 = min(0.0040000001899898052215576171875f / max(shown.w, 9.9999999747524270787835121154785e-07f), 0.300000011920928955078125f);
+    }
+    else
+    {
+        _337 = 0.00200000009499490261077880859375f;
+    }
+    float rounding = _337;
+    float3 color = min(shown.xyz / max(shown.w, 9.9999999747524270787835121154785e-07f).xxx, (1.0f - rounding).xxx);
+    float3 paled = pow(((color * 0.2599999904632568359375f) / (1.0f.xxx - color)) + 9.9999999600419720025001879548654e-13f.xxx, 0.68965518474578857421875f.xxx);
+    float3 light = max(paled - (0.00999999977648258209228515625f * ((paled.x + paled.y) + paled.z)).xxx, 0.0f.xxx) / 0.9700000286102294921875f.xxx;
+    float4 _400;
+    if (color_exposure > 0.0f)
+    {
+        _400 = float4((light * shown.w) / color_exposure.xxx, shown.w);
+    }
+    else
+    {
+        _400 = shown;
+    }
+    return _400;
+}
+
 float light_from(float3 d, inout float3 positive, inout float3 negative, inout float4 front, inout float4 back)
 {
     positive = sqrt(positive);
     negative = sqrt(negative);
     front = sqrt(front);
     back = sqrt(back);
-    float _172;
+    float _176;
     if (diagonals > 0.5f)
     {
-        _172 = dot(back, 1.0f.xxxx);
+        _176 = dot(back, 1.0f.xxxx);
     }
     else
     {
-        _172 = dot(positive.xy + negative.xy, 1.0f.xx);
+        _176 = dot(positive.xy + negative.xy, 1.0f.xx);
     }
-    float beside = 0.25f * _172;
+    float beside = 0.25f * _176;
     positive.z -= (max(positive.z - beside, 0.0f) * (1.0f - pow(max(d.z, 0.001000000047497451305389404296875f), 4.0f)));
     float3 on_axes = (d * 0.5f) * (((d + 1.0f.xxx) * positive) + ((d - 1.0f.xxx) * negative));
     float root = dot(on_axes, 1.0f.xxx);
@@ -134,78 +161,79 @@ float light_from(float3 d, inout float3 positive, inout float3 negative, inout f
 
 float4 play_flipbook(float2 uv)
 {
-    float _333;
+    float _425;
     if (loops > 0.5f)
     {
-        _333 = mod(frame, frames);
+        _425 = mod(frame, frames);
     }
     else
     {
-        _333 = clamp(frame, 0.0f, frames - 1.0f);
+        _425 = clamp(frame, 0.0f, frames - 1.0f);
     }
-    float now = _333;
+    float now = _425;
     float number = min(floor(now), frames - 1.0f);
     float part = now - number;
     float2 param = uv;
     float param_1 = number;
     float param_2 = part;
-    float _369;
+    float _461;
     if ((number + 1.0f) < frames)
     {
-        _369 = number + 1.0f;
+        _461 = number + 1.0f;
     }
     else
     {
-        _369 = 0.0f;
+        _461 = 0.0f;
     }
     float2 param_3 = uv;
-    float param_4 = _369;
+    float param_4 = _461;
     float param_5 = part - 1.0f;
     float4 at = float4(moved(param, param_1, param_2), moved(param_3, param_4, param_5));
     float4 first = positive_map.Sample(_positive_map_sampler, at.xy);
     float4 second = positive_map.Sample(_positive_map_sampler, at.zw);
     float2 alphas = float2(1.0f - part, part) * float2(first.w, second.w);
-    float2 _414;
+    float2 _504;
     if (premultiplied > 0.5f)
     {
-        _414 = float2(1.0f - part, part);
+        _504 = float2(1.0f - part, part);
     }
     else
     {
-        _414 = alphas;
+        _504 = alphas;
     }
-    float2 weights = _414;
+    float2 weights = _504;
     if (relight < 0.5f)
     {
         float4 param_6 = at;
         float2 param_7 = weights;
-        return float4(blended(color_map, _color_map_sampler, param_6, param_7).xyz * color_range, alphas.x + alphas.y);
+        float4 param_8 = float4(blended(color_map, _color_map_sampler, param_6, param_7).xyz, alphas.x + alphas.y);
+        return light_of(param_8);
     }
     float4 front = 0.0f.xxxx;
     float4 back = 0.0f.xxxx;
     if (diagonals > 0.5f)
     {
-        float4 param_8 = at;
-        float2 param_9 = weights;
-        front = blended(front_map, _front_map_sampler, param_8, param_9) * diagonal_range.x;
-        float4 param_10 = at;
-        float2 param_11 = weights;
-        back = blended(back_map, _back_map_sampler, param_10, param_11) * diagonal_range.y;
+        float4 param_9 = at;
+        float2 param_10 = weights;
+        front = blended(front_map, _front_map_sampler, param_9, param_10) * diagonal_range.x;
+        float4 param_11 = at;
+        float2 param_12 = weights;
+        back = blended(back_map, _back_map_sampler, param_11, param_12) * diagonal_range.y;
     }
     float3 positive = ((first.xyz * weights.x) + (second.xyz * weights.y)) * positive_range;
-    float4 param_12 = at;
-    float2 param_13 = weights;
-    float4 negative = blended(negative_map, _negative_map_sampler, param_12, param_13) * negative_range;
-    float3 param_14 = to_light * float3(1.0f, 1.0f, -1.0f);
-    float3 param_15 = positive;
-    float3 param_16 = negative.xyz;
-    float4 param_17 = front;
-    float4 param_18 = back;
-    float _517 = light_from(param_14, param_15, param_16, param_17, param_18);
-    float direct = _517;
-    float4 param_19 = at;
-    float2 param_20 = weights;
-    float3 ambient = blended(ambient_map, _ambient_map_sampler, param_19, param_20).xyz * ambient_range;
+    float4 param_13 = at;
+    float2 param_14 = weights;
+    float4 negative = blended(negative_map, _negative_map_sampler, param_13, param_14) * negative_range;
+    float3 param_15 = to_light * float3(1.0f, 1.0f, -1.0f);
+    float3 param_16 = positive;
+    float3 param_17 = negative.xyz;
+    float4 param_18 = front;
+    float4 param_19 = back;
+    float _606 = light_from(param_15, param_16, param_17, param_18, param_19);
+    float direct = _606;
+    float4 param_20 = at;
+    float2 param_21 = weights;
+    float3 ambient = blended(ambient_map, _ambient_map_sampler, param_20, param_21).xyz * ambient_range;
     float3 tint = (ambient + 9.9999999747524270787835121154785e-07f.xxx) / (max(ambient.x, max(ambient.y, ambient.z)) + 9.9999999747524270787835121154785e-07f).xxx;
     return float4(((((tint * direct) * sunlight) / 3.1415927410125732421875f.xxx) + (ambient * skylight)) + (glow * negative.w), alphas.x + alphas.y);
 }
