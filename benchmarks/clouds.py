@@ -28,7 +28,7 @@ def _scatter(count, share):
 
 
 def sky(count, dissolving=False):
-    """The world, what steps it, and each cloud's position and radius. Their size is fitted to cover half the picture."""
+    """The world, what steps it, and the clouds' positions and radii, which are fitted to cover half the picture."""
     world = fb.World(fb.Level([(-9e3, 0, -9e3), (9e3, 0, -9e3), (9e3, 0, 9e3), (-9e3, 0, 9e3)], [(0, 1, 2), (0, 2, 3)]))
     world.wind = (8, 0, 2)
     shapes = [fb.Cumulus(seed, tower=seed * 0.618 % 1) for seed in range(9)] + [fb.Streak(0), fb.Puff(0)]
