@@ -19,17 +19,20 @@ struct CloudJob {
     media_low: vec3f, // a box round all that may lie behind a cloud but surfaces
     step: f32,
     media_high: vec3f,
+    backdrop: f32, // see `light_over`
+    most_doubt: f32, // that a pixel's one ray may leave
 }
 
 struct Ranked {
     index: u32,
-    nearest: f32, // no part of this cloud or of a later one has less depth
+    nearest: f32, // no part of this cloud or of a later one is less far past the start of the depth range
 }
 
 @bind var<uniform> cloud_job: CloudJob;
 @bind var<uniform> lenses: array<Lens, MAX_LENSES>;
 @bind var<storage> ranks: array<Ranked>;
-@bind var<storage, read_write> cloud_lines: array<u32>;
+@bind var<storage> cloud_lines: array<u32>;
+@bind var<storage, read_write> new_cloud_lines: array<u32>;
 
 var<workgroup> rectangles: array<vec4f, 32>;
 
@@ -70,20 +73,42 @@ fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thr
             let ends = select(rectangles[i].xz, rectangles[i].yw, is_row);
             mask |= u32(ends.x < at + 1.0 && ends.y > at) << i;
         }
-        cloud_lines[(lens.first_line + line) * cloud_job.words + group.x] = mask;
+        new_cloud_lines[(lens.first_line + line) * cloud_job.words + group.x] = mask;
     }
+}
+
+fn tile_word(lens: Lens, tile: vec2u, word: u32) -> u32 {
+    let lines = (lens.first_line + vec2u(tile.x, lens.tiles.x + tile.y)) * cloud_job.words;
+    return cloud_lines[lines.x + word] & cloud_lines[lines.y + word];
 }
 
 // The tile's first cloud from `rank` on, or NONE.
 fn next_in_tile(lens: Lens, tile: vec2u, rank: u32) -> u32 {
-    let lines = (lens.first_line + vec2u(tile.x, lens.tiles.x + tile.y)) * cloud_job.words;
     var allowed = 0xffffffffu << (rank & 31u);
     for (var word = rank / 32u; word < cloud_job.words; word++) {
-        let mask = cloud_lines[lines.x + word] & cloud_lines[lines.y + word] & allowed;
+        let mask = tile_word(lens, tile, word) & allowed;
         if mask != 0u {
             return 32u * word + firstTrailingBit(mask);
         }
         allowed = 0xffffffffu;
     }
     return NONE;
+}
+
+// The tile's cloud that has `n` before it, or NONE.
+fn nth_in_tile(lens: Lens, tile: vec2u, n: u32) -> u32 {
+    var left = n;
+    var mask = 0u;
+    var word = 0u;
+    for (; word < cloud_job.words; word++) {
+        mask = tile_word(lens, tile, word);
+        if countOneBits(mask) > left {
+            break;
+        }
+        left -= countOneBits(mask);
+    }
+    for (; left > 0u && word < cloud_job.words; left--) {
+        mask &= mask - 1u;
+    }
+    return select(NONE, 32u * word + firstTrailingBit(mask), word < cloud_job.words);
 }

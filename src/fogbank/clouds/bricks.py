@@ -116,8 +116,13 @@ class Bricks:
         return _SLOT * (pile // _PILE, pile % _PILE, level)
 
     def describe(self, brick: Brick) -> tuple[np.ndarray, ...]:
-        """The shader's `Brick`."""
+        """The shader's `Brick`, but in voxels."""
         return brick.half, brick.voxels_per_radius, self._corner(brick) + brick.voxels / 2
+
+    def fit(self, bricks: np.ndarray) -> None:
+        """Turn what `describe` gave into the atlas's coordinates, after `bake` has settled its size."""
+        for name in ("scale", "middle"):
+            bricks[name] /= self._atlas.size
 
     def bake(self) -> None:
         """Each brick is a submission of its own, since they share one job."""

@@ -9,13 +9,14 @@ from fogbank.clouds.bricks import Brick, Bricks
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.courses import Courses
 from fogbank.clouds.edits import Inbox
+from fogbank.clouds.fronts import Fronts
 from fogbank.clouds.look import CloudLook
 from fogbank.clouds.looks import Looks
 from fogbank.clouds.rows import SHADER, Stance, bricks_of, cloud_row
 from fogbank.clouds.saving import SavedClouds
 from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
-from fogbank.clouds.slots import Slots, holding
-from fogbank.gpu import Buffer, Commands, Record, gpu, kernel, struct
+from fogbank.clouds.slots import Slots, holding, ranked
+from fogbank.gpu import Buffer, Commands, Record, gpu, struct
 from fogbank.media.features import Features
 from fogbank.media.media import Media
 from fogbank.settings import Vector
@@ -38,9 +39,9 @@ class Clouds:
         self.units: set[Cloud] = set()
         self.features: Features = {}
         self.revision = 0  # changes whenever the tables do
-        # After `update`: the slots of the clouds that are left, and every slot's centre, extent and full radius.
+        # After `update`: the slots of the clouds that are left, and every slot's box and full radius.
         self.left = np.zeros(0, np.intp)
-        self.centres = self.extents = np.zeros((0, 3))
+        self.spaces = np.zeros((6, 0), np.float32)  # the centre, and half the sides
         self.radii = np.zeros(0)
         self.melting = 0
         self._media, self._inbox, self._courses = media, Inbox(), Courses()
@@ -49,11 +50,15 @@ class Clouds:
         self._edited, self._placed = False, (0.0, b"")
         self._rows, self._places = (np.zeros(0, struct(SHADER, name)) for name in ("Cloud", "CloudPlace"))
         self._bricks, self._looks = Bricks(media.bindings), Looks()
-        self._table, self._place_table, self._fronts = (Buffer(name) for name in ("clouds", "places", "fronts"))
+        self._table, self._place_table = Buffer("clouds"), Buffer("cloud places")
+        self._fronts, self._cast_for = Fronts(media.bindings, for_view=False), b""
         self._census = Record("cloud census", struct("clouds/queries.wgsl", "CloudCensus"))
         media.bindings.update(self._bricks.bindings | self._looks.bindings)
         media.bindings.update(
-            clouds=self._table, cloud_places=self._place_table, cloud_fronts=self._fronts, cloud_census=self._census
+            clouds=self._table,
+            cloud_places=self._place_table,
+            cloud_fronts=self._fronts.found,
+            cloud_census=self._census,
         )
 
     def add(self, thing: Cloud | Skyful, time: float) -> None:
@@ -114,7 +119,7 @@ class Clouds:
             self._inbox.forget(cloud)
             self.units.discard(cloud)
             self.slots.release(cloud)
-        self._edited = True
+        self._edited, self._cast_for = True, b""
 
     def _release(self, held: _Held) -> None:
         self._looks.release(held.look)
@@ -164,22 +169,25 @@ class Clouds:
         self._looks.upload()
         if not self._edited and (not len(self.left) or self._placed == (time, origin.tobytes())):
             return
-        if self._edited:
+        if edited := self._edited:
             self._upload_rows()
         self._edited, self._placed = False, (time, origin.tobytes())
         self.revision += 1
         if len(left := self.left):
             places = self._places[: left[-1] + 1]
-            self.centres, self.extents = self._courses.place(places, origin, time)
-            places["by_height"][: len(left)] = left[np.argsort((self.centres[:, 1] - self.extents[:, 1])[left])]
+            self.spaces = self._courses.place(places, origin, time)
+            bottoms = (self.spaces[1] - self.spaces[4]).take(left)
+            places["by_height"][: len(left)] = ranked(left, bottoms - bottoms.min())[:, 0]
             self._place_table.write(places)
-        if self.melting:
-            program = kernel("clouds/fronts.wgsl", "of_world", **self.features)
-            commands.run("cloud fronts", program, self._media.bindings, self.melting * program.group_size[0])
+        if edited and self.melting:
+            if (melting := self._places["melting"][: self.melting].tobytes()) != self._cast_for:
+                self._fronts.cast(commands, "cloud fronts", self.melting, self.features)
+                self._cast_for = melting
+            self._fronts.find(commands, self.melting, len(self._rows))
 
     def boxes(self) -> np.ndarray:
         """(N, 2, 3), round the clouds that are left."""
-        centres, extents = self.centres[self.left], self.extents[self.left]
+        centres, extents = np.split(self.spaces.T[self.left], 2, axis=1)
         return np.stack([centres - extents, centres + extents], axis=1)
 
     def _upload_rows(self) -> None:
@@ -199,8 +207,10 @@ class Clouds:
         self._media.clouds = self if len(left) else None
         if len(left):
             self._bricks.bake()
-            self._table.write(rows[: left[-1] + 1])
-            self._fronts.reserve(4 * len(rows))
+            sent = rows[: left[-1] + 1].view(np.uint8).copy().view(rows.dtype)  # a plain copy goes field by field
+            self._bricks.fit(sent["brick"])
+            self._bricks.fit(sent["melt"]["cutter"])
+            self._table.write(sent)
             self._census.set(left=len(left))
 
     @property

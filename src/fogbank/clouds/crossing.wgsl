@@ -2,7 +2,7 @@
 #include "clouds/field.wgsl"
 
 const CLOUD_OPAQUE = 7.0;     // optical depth
-const CLOUD_STEPS = 96.0;     // in one cloud. Steps lengthen as a ray nears this many, so it always finishes
+const CLOUD_STEPS = 160.0;    // the most in one cloud
 const MOST_CLOUD_WORK = 12000.0; // lookups along one ray, after which it counts as stopped
 
 var<private> cloud_work: f32;
@@ -55,44 +55,43 @@ fn dip(a: vec2f, b: vec2f, c: vec2f) -> vec2f {
 fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
     let half = 0.5 * edge_width(cloud, pen);
     let outer = half + pen.outline;
-    var before = vec2f(span.x, FAR); // samples, as (s, distance)
-    var last = before;
+    let least = max(pen.step, (span.y - span.x) / CLOUD_STEPS + 3e-7 * max(abs(span.x), abs(span.y)));
+    let enough = CLOUD_OPAQUE / max(cloud.density, 1e-6);
+    var here = vec2f(span.x, FAR); // samples, as (s, distance)
+    var last = here;
     var s = span.x;
     var entry = span.x;
-    var record = vec2f(span.x, FAR); // the closest approach so far, and the one that it beat
-    var earlier = record;
+    var graze = mat3x2f(here, here, here); // the samples round the closest approach before the ray went in
+    var graze_entry = entry;
+    var sunk = false;
     var inside = 0.0;
-    var steps = 0.0;
+    var ahead = 0.0;
     loop {
-        let here = vec2f(s, cloud_distance(cloud, ray, s));
-        let run = s - last.x;
-        let fall = last.y - here.y;
-        inside += run * saturate((outer - min(here.y, last.y)) / max(abs(fall), 1e-9));
-        entry = select(entry, s + run * here.y / fall, here.y < 0.0 && last.y >= 0.0);
-        let ended = s >= span.y;
-        let rising = fall < 0.0 && last.y <= before.y;
-        var low = select(here, dip(select(before, last, before.y == FAR), last, here), rising);
-        low = vec2f(select(low.x, entry, min(here.y, last.y) < 0.0), max(low.y, -half));
-        if (rising || ended || here.y < -half) && low.y < record.y {
-            earlier = record;
-            record = low;
+        let before = last;
+        last = here;
+        here = vec2f(s, cloud_distance(cloud, ray, s));
+        let per_distance = (s - last.x) / (abs(last.y - here.y) + 1e-9);
+        inside += min(s - last.x, max(outer - min(here.y, last.y), 0.0) * per_distance);
+        if !sunk && last.y < min(min(before.y, here.y), graze[1].y) {
+            graze = mat3x2f(before, last, here);
+            graze_entry = entry;
         }
-        // A ray that is this deep has as far again to go.
-        let ahead = clamp(-here.y, 0.0, span.y - s);
-        if ended || (record.y <= -half && cloud.density * (inside + ahead) > CLOUD_OPAQUE) {
-            inside += ahead;
+        entry = select(entry, s + here.y * per_distance, !sunk && here.y < 0.0 && last.y >= 0.0);
+        sunk = sunk || here.y < -half;
+        // A ray that is this deep has at least as far again to go.
+        ahead = clamp(-here.y * select(1.0, 2.0, last.y > here.y), 0.0, span.y - s);
+        cloud_work += f32(cloud.octaves + 1u);
+        if s >= span.y || (sunk && inside + ahead > enough) {
             break;
         }
-        before = last;
-        last = here;
-        steps += 1.0;
-        let haste = exp2(max(24.0 * steps / CLOUD_STEPS - 12.0, 0.0));
-        s = min(s + max(0.8 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y)) + max(pen.step * haste, 3e-7 * abs(s)), span.y);
+        s = min(s + max(0.8 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y)) + least, span.y);
     }
-    cloud_work += (steps + 1.0) * f32(cloud.octaves + 1u);
+    var grazed = dip(select(graze[0], graze[1], graze[0].y == FAR), graze[1], graze[2]);
+    grazed.x = select(grazed.x, graze_entry, graze[1].y < 0.0);
+    let ending = vec2f(select(s, entry, sunk || here.y < 0.0), select(here.y, -half, sunk));
     // Samples may straddle a graze, whose chord is then that through a small lobe.
-    inside = max(inside, min(sqrt(0.3 * clamp(outer - record.y, 0.0, pen.pixel)), span.y - span.x));
-    return crossing_of(cloud, pen, vec2f(earlier.x, record.x), vec2f(earlier.y, record.y), inside);
+    let chord = min(sqrt(0.3 * clamp(outer - min(grazed.y, ending.y), 0.0, pen.pixel)), span.y - span.x);
+    return crossing_of(cloud, pen, vec2f(grazed.x, ending.x), vec2f(grazed.y, ending.y), max(inside + ahead, chord));
 }
 
 // Flat clouds are cut through their middle, square to the ray. No part of that is behind the start.

@@ -12,24 +12,22 @@ const MELT_ROUNDING = 0.07; // where the front meets the surface; a sharp join l
 
 struct Brick {
     half: vec3f, // of the shape's box
-    voxels_per_radius: vec3f,
-    middle: vec3f, // in the atlas
+    scale: vec3f, // from radii to the atlas's coordinates
+    middle: vec3f,
 }
 
 // The dissolve term is a sum, whose weights make the style. A cloud is left where it is under the front.
 struct Melt {
-    axis: vec3f,
-    sweep: f32,
+    tiles_from_own: mat3x4f, // rows, for its pattern
+    sweep: vec3f,
+    amount: f32,
     point: vec3f, // of the opening, or of the cutter
     opening: f32,
     glow: vec3f,
     glow_width: f32,
     depth: f32,
     roughness: f32,
-    frequency: f32,
     cutter_radius: f32, // zero for none
-    offset: vec3f,
-    amount: f32,
     cutter: Brick,
 }
 
@@ -66,7 +64,7 @@ struct CloudPlace {
 
 @bind var<storage> clouds: array<Cloud>;
 @bind var<storage> cloud_places: array<CloudPlace>;
-@bind var<storage, read_write> cloud_fronts: array<f32>;
+@bind var<storage> cloud_fronts: array<f32>;
 @bind var cloud_bricks: texture_3d<f32>;
 @bind var bumps: texture_3d<f32>;
 
@@ -96,7 +94,8 @@ fn cloud_ray(cloud: Cloud, place: CloudPlace, start: vec3f, run: vec3f) -> Cloud
     let in_world = cloud.noise_in_world != 0u;
     let noise_start = select(own_start, start * per_radius, in_world) * cloud.noise_frequency;
     let noise_way = select(own_run, run * per_radius, in_world) * (cloud.noise_frequency / speed);
-    return CloudRay(own_start, own_run / speed, speed, noise_start, noise_way, place.noise_offset, 0.0, place.stream, FAR);
+    let stream = place.stream * f32(any(cloud.melt.sweep != vec3f(0.0)));
+    return CloudRay(own_start, own_run / speed, speed, noise_start, noise_way, place.noise_offset, 0.0, stream, FAR);
 }
 
 // How far past its shape's box a cloud may show, but for its outline and anti-aliasing.
@@ -112,15 +111,16 @@ fn cloud_span(cloud: Cloud, ray: CloudRay, margin: f32) -> vec2f {
 // The distance and its blurred slope.
 fn brick_at(brick: Brick, p: vec3f) -> vec4f {
     let inside = clamp(p, -brick.half - BRICK_MARGIN, brick.half + BRICK_MARGIN);
-    let voxel = brick.middle + inside * brick.voxels_per_radius;
-    var found = textureSampleLevel(cloud_bricks, clamping, voxel / vec3f(textureDimensions(cloud_bricks)), 0.0);
+    var found = textureSampleLevel(cloud_bricks, clamping, brick.middle + inside * brick.scale, 0.0);
     found.x += 0.9 * distance(p, inside);
     return found;
 }
 
-// Bumps fade out as they shrink from four pixels across to two. Their mean is zero, so the cloud keeps its size.
+// Bumps fade out as they shrink from three pixels across to 1.5. An outline runs over their tops, so a
+// cloud without them swells a little.
 fn octave_at(tiles: vec3f, ray: CloudRay, frequency: f32) -> f32 {
-    return textureSampleLevel(bumps, noise_sampler, tiles + ray.noise_offset, 0.0).x * saturate(2.0 - 4.0 * BUMP_CELLS * frequency * ray.detail);
+    let shown = saturate(2.0 - 3.0 * BUMP_CELLS * frequency * ray.detail);
+    return textureSampleLevel(bumps, noise_sampler, tiles + ray.noise_offset, 0.0).x * shown + 0.16 * (1.0 - shown);
 }
 
 // The height of the bumps, for a strength of one.
@@ -130,7 +130,7 @@ fn bumps_at(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
     if MANY_OCTAVES {
         var frequency = cloud.noise_frequency;
         var weight = 1.0;
-        for (var octave = 1u; octave < cloud.octaves && 2.0 * BUMP_CELLS * frequency * cloud.lacunarity * ray.detail < 1.0; octave++) {
+        for (var octave = 1u; octave < cloud.octaves && 1.5 * BUMP_CELLS * frequency * cloud.lacunarity * ray.detail < 1.0; octave++) {
             tiles = tiles.yzx * cloud.lacunarity;
             frequency *= cloud.lacunarity;
             weight *= cloud.persistence;
@@ -140,20 +140,12 @@ fn bumps_at(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
     return height;
 }
 
-// Two axes across a unit vector.
-fn across(axis: vec3f) -> mat2x3f {
-    let first = normalize(cross(axis, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(axis.y) > 0.999)));
-    return mat2x3f(first, cross(axis, first));
-}
-
 // `shape` is the brick's distance. An opening is measured from the ray and not the point, so it faces whoever looks.
 fn melt_at(melt: Melt, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
-    let along = dot(p, melt.axis);
-    // A pattern that is blown is stretched along the axis, and streams that way.
-    let tiles = vec3f(p * across(melt.axis), along * select(1.0, 0.3, melt.sweep > 0.0)) * melt.frequency + melt.offset;
-    let pattern = textureSampleLevel(bumps, noise_sampler, tiles - vec3f(0.0, 0.0, select(0.0, ray.stream, melt.sweep > 0.0)), 0.0).y;
+    let tiles = vec4f(p, 1.0) * melt.tiles_from_own - vec3f(0.0, 0.0, ray.stream);
+    let pattern = textureSampleLevel(bumps, noise_sampler, tiles, 0.0).y;
     let off_point = p - melt.point;
-    var term = melt.roughness * pattern + melt.depth * shape - melt.sweep * along;
+    var term = melt.roughness * pattern + melt.depth * shape - dot(melt.sweep, p);
     term -= melt.opening * length(off_point - ray.way * dot(off_point, ray.way));
     if CUTTING && melt.cutter_radius > 0.0 {
         term -= melt.cutter_radius * brick_at(melt.cutter, off_point / melt.cutter_radius).x;
@@ -161,29 +153,25 @@ fn melt_at(melt: Melt, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
     return term;
 }
 
-// How far a point is past the front.
-fn past_front(cloud: Cloud, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
-    var past = -FAR;
+// `distance` is to the whole cloud, and `shape` the same without bumps.
+fn melted(cloud: Cloud, ray: CloudRay, p: vec3f, distance: f32, shape: f32) -> f32 {
+    var left = distance;
     if DISSOLVING && ray.front < FAR {
-        past = melt_at(cloud.melt, ray, p, shape) - ray.front;
+        left = -smooth_min(-distance, ray.front - melt_at(cloud.melt, ray, p, shape), MELT_ROUNDING);
     }
-    return past;
-}
-
-fn melted(distance: f32, past: f32) -> f32 {
-    return select(distance, -smooth_min(-distance, -past, MELT_ROUNDING), DISSOLVING);
+    return left;
 }
 
 // The distance without bumps.
 fn smooth_distance(cloud: Cloud, ray: CloudRay, p: vec3f) -> f32 {
     let shape = brick_at(cloud.brick, p).x;
-    return melted(shape, past_front(cloud, ray, p, shape));
+    return melted(cloud, ray, p, shape, shape);
 }
 
 fn cloud_distance(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
     let p = ray.start + s * ray.way;
     let shape = brick_at(cloud.brick, p).x;
-    return melted(shape - cloud.noise_strength * bumps_at(cloud, ray, s), past_front(cloud, ray, p, shape));
+    return melted(cloud, ray, p, shape - cloud.noise_strength * bumps_at(cloud, ray, s), shape);
 }
 
 fn front_of(index: u32) -> f32 {

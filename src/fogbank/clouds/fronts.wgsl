@@ -7,21 +7,25 @@
 #include "scene/view.wgsl"
 
 const RAYS = 256u;
-const RAY_SAMPLES = 40.0;
+const SEGMENTS = 8u;      // of each ray, with a thread each
+const SEGMENT_STEPS = 5.0;
 const VIEW_LEEWAY = 0.05; // of cover
 const ONSET = 0.14;       // the share of a dissolve over which the front eases in from outside
 
-@bind var<storage, read_write> front_limits: array<vec2f>;
+// For each ray of each dissolving cloud: its least term, its weight, and its greatest term.
+@bind var<storage, read_write> bundle_terms: array<vec4f>;
+@bind var<storage, read_write> new_fronts: array<f32>;
 
-var<workgroup> ray_terms: array<vec4f, RAYS>; // the least term, the ray's weight, and the greatest term
+var<workgroup> segment_terms: array<vec3f, 64>;
+var<workgroup> ray_terms: array<vec3f, RAYS>;
 var<workgroup> covers: array<f32, RAYS>;
 
-fn terms_along(cloud: Cloud, ray: CloudRay) -> vec4f {
+fn terms_along(cloud: Cloud, ray: CloudRay, segment: f32) -> vec3f {
     let span = cloud_span(cloud, ray, 0.0);
-    var found = vec4f(FAR, 0.0, -FAR, 0.0);
+    var found = vec3f(FAR, 0.0, -FAR);
     var last = vec2f(1.0, 0.0);
-    for (var i = 0.0; i <= RAY_SAMPLES && span.x < span.y; i += 1.0) {
-        let p = ray.start + mix(span.x, span.y, i / RAY_SAMPLES) * ray.way;
+    for (var i = 0.0; i <= SEGMENT_STEPS && span.x < span.y; i += 1.0) {
+        let p = ray.start + mix(span.x, span.y, (segment + i / SEGMENT_STEPS) / f32(SEGMENTS)) * ray.way;
         let shape = brick_at(cloud.brick, p).x;
         let here = vec2f(shape, melt_at(cloud.melt, ray, p, shape));
         // The least often lies just under the surface, between samples.
@@ -30,17 +34,34 @@ fn terms_along(cloud: Cloud, ray: CloudRay) -> vec4f {
         // Near the surface, the rounded join takes the cloud away that much sooner.
         let shallow = 1.0 - sqrt(saturate(-both.xz / MELT_ROUNDING));
         let needed = both.yw + MELT_ROUNDING * shallow * shallow + 8.0 * max(both.xz, vec2f(0.0));
-        found.x = min(found.x, min(needed.x, needed.y));
-        found.y = max(found.y, saturate(0.5 - 40.0 * shape));
-        found.z = max(found.z, here.y - 4.0 * max(shape - cloud_reach(cloud), 0.0));
+        let touching = here.y - 4.0 * max(shape - cloud_reach(cloud), 0.0);
+        found = joined(found, vec3f(min(needed.x, needed.y), saturate(0.5 - 40.0 * shape), touching));
         last = here;
     }
     return found;
 }
 
+fn joined(a: vec3f, b: vec3f) -> vec3f {
+    return vec3f(min(a.x, b.x), max(a.yz, b.yz));
+}
+
+// `id` is the thread along the bundle, and the bundle.
+fn cast_ray(cloud: Cloud, start: vec3f, way: vec3f, stream: f32, id: vec2u) {
+    let ray = CloudRay(start, way, 1.0, vec3f(0.0), vec3f(0.0), vec3f(0.0), 0.0, stream, 0.0);
+    var found = terms_along(cloud, ray, f32(id.x % SEGMENTS));
+    segment_terms[id.x % 64u] = found;
+    workgroupBarrier();
+    if id.x % SEGMENTS == 0u {
+        for (var i = 1u; i < SEGMENTS; i++) {
+            found = joined(found, segment_terms[id.x % 64u + i]);
+        }
+        bundle_terms[id.y * RAYS + id.x / SEGMENTS] = vec4f(found, 0.0);
+    }
+}
+
 // The least and greatest of the rays' least terms, and the greatest term anywhere.
-fn measure(cloud: Cloud, ray: CloudRay, thread: u32) -> vec3f {
-    ray_terms[thread] = terms_along(cloud, ray);
+fn measure(bundle: u32, thread: u32) -> vec3f {
+    ray_terms[thread] = bundle_terms[bundle * RAYS + thread].xyz;
     workgroupBarrier();
     var range = vec3f(FAR, -FAR, -FAR);
     var total = 0.0;
@@ -78,48 +99,52 @@ fn front_for(cloud: Cloud, range: vec3f, amount: f32) -> f32 {
     return mix(quantile, untouched, early * early * early) - late * late * (0.03 + 0.5 * cloud.softness);
 }
 
-// A ray along `way`, through the thread's own point of those that are spread over the cloud's box.
-fn bundle_point(cloud: Cloud, way: vec3f, thread: u32) -> vec3f {
-    let axes = across(way);
-    let spread = vec2f((f32(thread) + 0.5) / f32(RAYS), fract(0.618034 * f32(thread))) * 2.0 - 1.0;
+// One of the points that are spread over the cloud's box, as seen along `way`.
+fn bundle_point(cloud: Cloud, way: vec3f, ray: f32) -> vec3f {
+    let level = normalize(cross(way, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(way.y) > 0.9999)));
+    let axes = mat2x3f(level, cross(way, level));
+    let spread = vec2f((ray + 0.5) / f32(RAYS), fract(0.618034 * ray)) * 2.0 - 1.0;
     let half = cloud.brick.half;
     // Between the reach of the box and that of the ellipsoid within it.
     let reach = vec2f(dot(abs(axes[0]), half) + length(axes[0] * half), dot(abs(axes[1]), half) + length(axes[1] * half));
     return axes * (0.5 * reach * spread);
 }
 
-fn own_ray(place: CloudPlace, start: vec3f, way: vec3f) -> CloudRay {
-    return CloudRay(start, way, 1.0, vec3f(0.0), vec3f(0.0), vec3f(0.0), 0.0, place.stream, 0.0);
-}
-
-@compute @workgroup_size(256)
-fn of_world(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = cloud_places[group.x].melting;
-    let cloud = clouds[index];
-    let up = fract(0.7548777 * f32(thread));
-    let around = 6.2831853 * fract(0.5698403 * f32(thread));
+// These rays do not depend on the time, or on how far the cloud has dissolved.
+@compute @workgroup_size(64, 1)
+fn cast_for_world(@builtin(global_invocation_id) id: vec3u) {
+    let cloud = clouds[cloud_places[id.y].melting];
+    let ray = f32(id.x / SEGMENTS);
+    let up = fract(0.7548777 * ray);
+    let around = 6.2831853 * fract(0.5698403 * ray);
     let way = vec3f(sqrt(1.0 - up * up) * vec2f(cos(around), sin(around)), up).xzy;
-    let range = measure(cloud, own_ray(cloud_places[index], bundle_point(cloud, way, thread), way), thread);
-    if thread == 0u {
-        cloud_fronts[index] = front_for(cloud, range, cloud.melt.amount);
-    }
+    cast_ray(cloud, bundle_point(cloud, way, ray), way, 0.0, id.xy);
 }
 
-@compute @workgroup_size(256)
-fn of_view(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = cloud_places[group.x].melting;
+@compute @workgroup_size(64, 1)
+fn cast_for_view(@builtin(global_invocation_id) id: vec3u) {
+    let index = cloud_places[id.y].melting;
     let cloud = clouds[index];
-    let place = cloud_places[index];
     let middle = view_ray(view.size / 2);
-    let seen = cloud_ray(cloud, place, middle.start, middle.run);
-    // From close by, a view sees only a part of the cloud, and so counts as being a little way off.
+    let seen = cloud_ray(cloud, cloud_places[index], middle.start, middle.run);
     let axis = select(normalize(1e-6 - seen.start), seen.way, is_orthographic());
-    let through = bundle_point(cloud, axis, thread);
+    let through = bundle_point(cloud, axis, f32(id.x / SEGMENTS));
+    // From close by, a view sees only a part of the cloud, and so counts as being a little way off.
     let way = select(normalize(through + axis * max(length(seen.start), 2.0)), axis, is_orthographic());
-    let range = measure(cloud, own_ray(place, through, way), thread);
-    if thread == 0u {
-        let amount = cloud.melt.amount;
-        let leeway = min(VIEW_LEEWAY, 0.5 * min(amount, 1.0 - amount));
-        front_limits[index] = vec2f(front_for(cloud, range, amount + leeway), front_for(cloud, range, amount - leeway));
+    cast_ray(cloud, through, way, seen.stream, id.xy);
+}
+
+@compute @workgroup_size(256, 1)
+fn find_front(@builtin(global_invocation_id) id: vec3u) {
+    let index = cloud_places[id.y].melting;
+    let cloud = clouds[index];
+    let range = measure(id.y, id.x);
+    let amount = cloud.melt.amount;
+    let leeway = min(VIEW_LEEWAY, 0.5 * min(amount, 1.0 - amount));
+    if FOR_WORLD && id.x == 0u {
+        new_fronts[index] = front_for(cloud, range, amount);
+    }
+    if FOR_VIEW && id.x == 0u {
+        new_fronts[index] = clamp(cloud_fronts[index], front_for(cloud, range, amount + leeway), front_for(cloud, range, amount - leeway));
     }
 }

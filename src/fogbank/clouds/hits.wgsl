@@ -1,6 +1,8 @@
 // The four nearest layers of cloud along a ray, in order. Any more add their opacity to the last.
 #include "clouds/crossing.wgsl"
 
+const FAINTEST = 0.002;
+
 struct Hits {
     depths: vec4f,
     alphas: vec4f,
@@ -13,10 +15,10 @@ fn no_hits(end: f32) -> Hits {
 }
 
 fn with_hit(hits: Hits, depth: f32, alpha: f32, tag: u32) -> Hits {
-    let pushed = vec4f(select(FAR, depth, alpha > 0.001)) < hits.depths;
+    let pushed = vec4f(depth) < hits.depths;
     let here = pushed & !vec4<bool>(false, pushed.xyz);
     var alphas = select(select(hits.alphas, hits.alphas.xxyz, pushed), vec4f(alpha), here);
-    let dropped = select(select(0.0, alpha, alpha > 0.001), hits.alphas.w, pushed.w);
+    let dropped = select(alpha, hits.alphas.w, pushed.w);
     alphas.w += (1.0 - alphas.w) * dropped;
     return Hits(
         select(select(hits.depths, hits.depths.xxyz, pushed), vec4f(depth), here),

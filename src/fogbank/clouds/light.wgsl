@@ -2,6 +2,7 @@
 #include "ambient/lookup.wgsl"
 #include "clouds/bins.wgsl"
 #include "gpu/threads.wgsl"
+#include "scene/tone.wgsl"
 #include "scene/view.wgsl"
 #include "shadows/lookup.wgsl"
 
@@ -11,10 +12,11 @@ const USUAL_AMBIENT = vec3f(0.265, 0.305, 0.385);
 
 @bind var<storage, read_write> cloud_lights: array<CloudLight>;
 
-fn tinted(light: vec3f, tint: f32) -> vec3f {
-    let brightest = max(largest(light), 1e-9);
-    // Past the usual, more light would only wash the bands out.
-    return min(brightest, pow(brightest, 0.25)) * pow(light / brightest + 1e-9, vec3f(tint));
+// Past the usual, more light would only wash the bands out.
+fn tinted(light: vec3f, tint: f32) -> vec4f {
+    let brightest = max(largest(light), 1e-20);
+    let exposed = brightest * view.exposure;
+    return vec4f(pow(light / brightest + 1e-9, vec3f(tint)), pow(min(exposed, pow(exposed, 0.25)), TONE_CONTRAST));
 }
 
 @compute @workgroup_size(64)
@@ -53,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let bent = normalize(own_direction(cloud, place, mix(from_light, staged, look.bend)) + 1e-9);
     // Shadows lean to the colour overhead. At sunset the horizon's would only make them grey.
     let overhead = sqrt((lighting.zenith + 1e-6) / (ambient(0.0) + 1e-6) * USUAL_AMBIENT / USUAL_ZENITH);
-    let lit = tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturate(1.0 - largest(direct)), look.tint);
+    let lit = tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturate(1.0 - largest(direct) / (largest(sky) + 1e-20)), look.tint);
     let shaded = tinted(0.92 * sky * overhead + 0.08 * direct, 0.7 * look.tint);
     cloud_lights[index] = CloudLight(bent, behind * saturate(largest(direct) / (largest(sky) + 1e-9)), lit, shaded);
 }

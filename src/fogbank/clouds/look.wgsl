@@ -25,6 +25,6 @@ struct Look {
 struct CloudLight {
     towards: vec3f, // in its own frame
     behind: f32,    // how squarely the light is behind it
-    lit: vec3f,     // these two are 1 under the default sun and sky
-    shaded: vec3f,
+    lit: vec4f,     // a tint, and a gain for `brightened`. All are 1 under the default sun and sky
+    shaded: vec4f,
 }

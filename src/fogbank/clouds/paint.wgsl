@@ -1,44 +1,42 @@
 // The colour of a point on a cloud. All of it is artistic.
 #include "clouds/look.wgsl"
 #include "scene/tone.wgsl"
+#include "scene/view.wgsl"
 
-const WHITEST = 0.965;   // on the screen. Pure white would take infinite light
-const TONE_SLOPE = 3.2;  // about how fast tone changes, for each radius
+const WHITEST = 0.96;    // on the screen. Pure white would take infinite light
+const TONE_SLOPE = 2.6;  // about how fast tone changes for each radius, on a surface that faces the eye
 const NEAR_MIST = 0.25;  // radii from the eye within which bands melt together
 
 struct Stroke {
-    tone: f32, // from about 0 in shadow to 1
+    tone: f32,  // from about 0 in shadow to 1
+    slope: f32, // of the tone
     rim: f32,
-    glow: f32, // from 0, where the band ends, to 1 at the front
+    shape: f32, // the brick's distance
 }
 
-// How near the ray is to being let through by the front, and how near its point is to where front and surface meet.
-fn glow_at(cloud: Cloud, ray: CloudRay, p: vec3f, shape: f32, past: f32, flat: bool) -> f32 {
-    var depth = -past;
-    if DISSOLVING && ray.front < FAR && !flat {
-        var deepest = past;
-        for (var i = 1.0; i <= 3.0; i += 1.0) {
-            let further = p + ray.way * (i * i * 0.1 * sqrt(cloud.melt.glow_width) + 0.02 * i);
-            let there = brick_at(cloud.brick, further).x;
-            deepest = min(deepest, select(past, melt_at(cloud.melt, ray, further, there) - ray.front, there < 0.0));
-        }
-        depth = -deepest;
+// From 0, where the band ends, to 1 where the front is about to let the ray through.
+fn glow_at(cloud: Cloud, ray: CloudRay, p: vec3f, shape: f32, flat: bool) -> f32 {
+    let past = melt_at(cloud.melt, ray, p, shape);
+    var deepest = past;
+    for (var i = 1.0; i <= 2.0 && !flat; i += 1.0) {
+        let further = p + ray.way * (i * i * 0.17 * sqrt(cloud.melt.glow_width) + 0.025 * i);
+        let there = brick_at(cloud.brick, further).x;
+        deepest = min(deepest, melt_at(cloud.melt, ray, further, there) + 4.0 * max(there, 0.0));
     }
-    return 1.0 - depth / max(cloud.melt.glow_width, 1e-6);
+    return 1.0 + (deepest - ray.front) / cloud.melt.glow_width;
 }
 
 fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32, flat: bool) -> Stroke {
     let p = ray.start + s * ray.way;
     let found = brick_at(cloud.brick, p);
-    let past = past_front(cloud, ray, p, found.x);
-    let here = melted(found.x, past);
+    let here = melted(cloud, ray, p, found.x, found.x);
     let bumps = bumps_at(cloud, ray, s) * saturate(cloud.noise_strength * 100.0);
     let towards = light.towards;
     var normal = found.yzw * inverseSqrt(dot(found.yzw, found.yzw) + 0.02);
     var lobe = 0.0;
     var open = 0.0;
     var overhung = 0.0;
-    var inset = -here + cloud.noise_strength * bumps;
+    var inset = cloud.noise_strength * bumps - here; // from the outline
     if flat {
         // The card is blown up like a pillow.
         let lean = saturate(1.0 + 2.2 * here);
@@ -58,24 +56,30 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
     let backlit = smoothstep(0.35, 0.95, light.behind);
     tone = 0.43 + look.balance + tone * (1.0 - 0.3 * backlit) - 0.12 * backlit;
     // Light off the ground keeps the underside from being one flat band.
+    let slope = TONE_SLOPE * (1.0 + 2.0 * overhung) * select(1.0, 0.4, tone < 0.25);
     tone = max(tone, 0.15 + 0.4 * tone);
 
-    var rim = 0.0;
-    let width = look.rim_width * smoothstep(0.05, 0.7, light.behind) * saturate(0.6 + 0.5 * dot(normal, towards)) * saturate(3.0 + 3.3 * normal.y);
-    if !flat && look.rim > 0.0 && width > 0.0 {
-        inset = -min(cloud_distance(cloud, ray, s + 0.07), cloud_distance(cloud, ray, s + 0.2));
+    let sunward = saturate(0.6 + 0.5 * dot(normal, towards)) * saturate(3.0 + 3.3 * normal.y);
+    let width = look.rim_width * smoothstep(0.05, 0.7, light.behind) * sunward;
+    if !flat && look.rim * width > 0.0 {
+        inset = here - smooth_distance(cloud, ray, p + 0.12 * ray.way);
     }
-    let blur = ray.detail + 0.3 * look.band_softness * look.rim_width + 1e-5;
-    rim = look.rim * saturate(0.5 + (width - inset) / blur) * saturate(width / blur);
-    return Stroke(tone, rim, glow_at(cloud, ray, p, found.x, past, flat));
+    let blur = 1.5 * ray.detail + 0.3 * look.band_softness * look.rim_width + 1e-5;
+    return Stroke(tone, slope, look.rim * saturate(0.5 + (width - inset) / blur) * saturate(width / blur), found.x);
+}
+
+// 1 for a share that is well between 0 and 1, falling to 0 at both.
+fn halfway(share: f32) -> f32 {
+    return saturate(8.0 * min(share, 1.0 - share));
 }
 
 fn ramp_color(look: u32, band: f32) -> vec3f {
     return textureLoad(cloud_ramps, vec2u(look % 64u * MAX_BANDS + u32(band), look / 64u), 0).rgb;
 }
 
-// `s` is also the distance from the eye.
-fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, ink: f32, flat: bool) -> vec3f {
+// The linear colour that it should have on the screen, and how far out that may be for want of more rays. `s` is also
+// the distance from the eye.
+fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, ink: f32, flat: bool) -> vec4f {
     let look = cloud_looks[cloud.look];
     let misty = saturate(1.0 - s / NEAR_MIST);
     let stroke = stroke_at(cloud, look, light, ray, s + 0.6 * NEAR_MIST * misty * misty, flat);
@@ -84,24 +88,26 @@ fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, ink: f32, fla
     let edges = max(look.bands - 1.0, 1.0);
     let at = (stroke.tone - 0.1) / 0.65 * edges;
     let edge = clamp(floor(at), 0.0, edges - 1.0);
-    let width = clamp(length(vec3f(look.band_softness, TONE_SLOPE * ray.detail * edges / 0.65, 1.5 * misty)), 1e-4, 1.0);
-    let over = saturate(0.5 + (at - edge - 0.5) / width);
-    var color = mix(ramp_color(cloud.look, edge), ramp_color(cloud.look, edge + 1.0), over);
-    // A slight gradient keeps the wide bands from looking cut out.
+    let width = clamp(length(vec3f(look.band_softness, stroke.slope * ray.detail * edges / 0.65, 1.5 * misty)), 1e-4, 1.0);
+    var over = saturate(0.5 + (at - edge - 0.5) / width);
+    var doubt = halfway(over);
+    // Slight gradients keep the lightest band and the darkest from looking cut out.
+    over *= 1.0 - (1.0 - look.smoothing) * saturate(0.9 * (1.05 - stroke.tone)) * f32(edge == edges - 1.0);
+    let pair = mat2x3f(ramp_color(cloud.look, edge), ramp_color(cloud.look, edge + 1.0));
+    var color = mix(pair[0], pair[1], over);
+    doubt *= 0.5 * largest(abs(pair[1] - pair[0])) * (1.0 - look.band_softness / width);
+    doubt = max(doubt, 0.3 * max(halfway(stroke.rim), halfway(ink)));
     color *= 1.0 + 0.5 * clamp(stroke.tone - 0.18, -0.2, 0.0);
-    color = mix(color, ramp_color(cloud.look, edge), over * (1.0 - look.smoothing) * saturate(0.9 * (1.05 - stroke.tone)) * f32(edge == edges - 1.0));
     let lightness = (edge + over) / edges;
-    var tint = mix(light.shaded, light.lit, lightness * lightness);
-    color = mix(color, look.rim_color, stroke.rim);
-    tint = mix(tint, light.lit * 1.5, stroke.rim);
-    color = mix(color, look.outline_color, ink);
-    let brightness = max(largest(tint), 1e-9);
-    var radiance = light_shown_as(WHITEST * color * tint / brightness) * brightness;
+    let tint = mix(mix(light.shaded, light.lit, lightness * lightness), light.lit * vec4f(1.0, 1.0, 1.0, 1.8), stroke.rim);
+    color = brightened(WHITEST * mix(color, look.rim_color, stroke.rim) * tint.rgb, tint.w);
     if DISSOLVING && ray.front < FAR && cloud.melt.glow_width > 0.0 {
-        let blur = max(ray.detail / cloud.melt.glow_width, 0.05);
-        let hottest = saturate(0.5 + (stroke.glow - 0.62) / max(blur, 0.4));
-        let glow = mix(cloud.melt.glow, cloud.melt.glow + 0.22 * largest(cloud.melt.glow) * sqrt(cloud.melt.glow / max(largest(cloud.melt.glow), 1e-9)) * 2.0, hottest);
-        radiance = mix(radiance, glow, saturate(0.5 + stroke.glow / max(blur, 0.25)) * (1.0 - ink));
+        let glow = glow_at(cloud, ray, ray.start + s * ray.way, stroke.shape, flat);
+        let blur = 0.8 * ray.detail / cloud.melt.glow_width;
+        let radiance = cloud.melt.glow * view.exposure;
+        let paler = 0.44 * sqrt(radiance * largest(radiance)) * saturate(0.5 + (glow - 0.62) / max(blur, 0.4));
+        color = mix(color, tone_mapped(radiance + paler), saturate(0.5 + glow / max(blur, 0.25)));
+        doubt = max(doubt, min(blur, 0.3) * halfway(0.5 + 0.5 * glow / max(blur, 0.25)));
     }
-    return radiance;
+    return vec4f(mix(color, brightened(WHITEST * look.outline_color, light.shaded.w), ink), doubt);
 }

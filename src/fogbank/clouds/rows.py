@@ -1,7 +1,6 @@
 """A cloud's settings as clouds/field.wgsl reads them."""
 
 import functools
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from fogbank.clouds.bricks import Brick, Bricks, sculpt_of
 from fogbank.clouds.cloud import Cloud
 from fogbank.gpu.shaders import constant
-from fogbank.scene.transforms import rotation_matrix
+from fogbank.scene.transforms import look_along, rotation_matrix
 
 SHADER = "clouds/field.wgsl"
 _CELLS, _TOP = constant(SHADER, "BUMP_CELLS"), constant(SHADER, "BUMP_TOP")
@@ -81,24 +80,22 @@ def cloud_row(cloud: Cloud, stance: Stance, bricks: Bricks, look: int) -> tuple[
 def _melt(cloud: Cloud, stance: Stance, bricks: Bricks) -> tuple[Any, ...]:
     own = sculpt_of(cloud.shape)
     sweep, opening, depth, roughness = _STYLES[cloud.dissolve_style]
-    axis = cloud.dissolve_direction @ stance.turn / math.hypot(*cloud.dissolve_direction) if sweep else (0, 0, 1)
-    cell = cloud.dissolve_scale * (0.7 if sweep else 1)  # streaks are longer than that, and so thinner
+    axes = look_along(cloud.dissolve_direction @ stance.turn) if sweep else np.eye(3)
+    cells = cloud.dissolve_scale * np.array([[0.7], [0.7], [2.3]] if sweep else [[1.0]] * 3)  # blown into streaks
     point, cutter, cutter_radius = cloud.dissolve_point or own.middle, own.brick, 0.0
     if cloud.dissolve_style == "shape" and cloud.dissolve_shape:
         cut = sculpt_of(cloud.dissolve_shape)
         point, cutter, cutter_radius = cut.middle, cut.brick, cut.radius / own.radius
     return (
-        axis,
-        sweep,
+        np.column_stack([axes / (_CELLS * cells), stance.seeds[::-1]]),
+        sweep * axes[2],
+        cloud.dissolve,
         (point - own.middle) / own.radius,
         opening,
         cloud.glow,
         cloud.glow_width,
         depth,
-        roughness * cell,
-        1 / (_CELLS * cell),
+        roughness * cells[0, 0],
         cutter_radius,
-        stance.seeds[::-1],
-        cloud.dissolve,
         bricks.describe(cutter),
     )

@@ -5,11 +5,13 @@ on a hand and a sky of giants each get texels that suit them.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from fogbank.gpu import Record, struct
 from fogbank.gpu.shaders import constant
+from fogbank.media.light import CloudTile
 
 MAX_TILES = int(constant("media/shadow.wgsl", "MAX_CLOUD_TILES"))
 _CLASS_RATIO = 8  # between the largest and the smallest cloud that share windows
@@ -18,54 +20,59 @@ _COARSER = 4
 _NOWHERE = (1e30, 1e30, 1.0)
 
 
-def size_classes(radii: np.ndarray) -> list[tuple[float, float, float]]:
-    """The least radius, the radius that all are under, and the typical one."""
-    classes: list[tuple[float, float, float]] = []
-    under = math.inf
-    while len(radii):
-        least = 0.0 if len(classes) == MAX_TILES // 2 - 1 else float(np.float32(radii.max() / _CLASS_RATIO))
-        classes.append((least, min(under, 1e30), 2 ** (round(2 * np.log2(radii[radii >= least]).mean()) / 2)))
-        radii, under = radii[radii < least], least
+class SizeClass(NamedTuple):
+    slots: np.ndarray
+    radii: tuple[float, float]  # the least, and that which all are under
+    typical: float
+
+
+def size_classes(slots: np.ndarray, radii: np.ndarray) -> list[SizeClass]:
+    classes: list[SizeClass] = []
+    under = 1e30
+    while len(slots):
+        own = radii[slots]
+        least = 0.0 if len(classes) == MAX_TILES // 2 - 1 else float(own.max() / np.float32(_CLASS_RATIO))
+        taken = own >= least
+        classes.append(SizeClass(slots[taken], (least, under), 2 ** (round(2 * np.log2(own[taken]).mean()) / 2)))
+        slots, under = slots[~taken], least
     return classes
+
+
+def _window_middle(low: float, high: float, eye: float, half: float) -> float:
+    """A window stays on the clouds when the camera looks at them from afar."""
+    middle = (low + high) / 2
+    return min(max(eye, min(low + half / 2, middle)), max(high - half / 2, middle))
 
 
 class ShadowTiles:
     def __init__(self) -> None:
         self.windows = Record("shadow windows", struct("clouds/shadow.wgsl", "ShadowWindows"), MAX_TILES)
-        self.tiles: list[tuple[np.ndarray, float, np.ndarray]] = []  # the corner, the texel and the size of each
+        self.tiles: list[CloudTile] = []
         self.radii: list[tuple[float, float]] = []  # of the clouds in each
 
     def fit(
-        self,
-        classes: list[tuple[float, float, float]],
-        radii: np.ndarray,
-        boxes: tuple[np.ndarray, np.ndarray],
-        receivers: np.ndarray,
-        eye: np.ndarray,
-        side: int,
+        self, classes: list[SizeClass], least: np.ndarray, receivers: np.ndarray, eye: np.ndarray, side: int
     ) -> None:
-        """All is as the sun sees it: the clouds' (2, N) low and high corners, the receivers' box and the eye."""
-        self.tiles, self.radii, windows = [], [], []
-        for least, under, typical in classes:
-            taken = (radii >= least) & (radii < under)
-            low = np.maximum(boxes[0].min(axis=1, where=taken, initial=np.inf), receivers[0])
-            high = np.minimum(boxes[1].max(axis=1, where=taken, initial=-np.inf), receivers[1])
-            if (low >= high).any():
+        """All is as the sun sees it. `least` is (4, N): each cloud's low corner, and the negative of its high one."""
+        self.tiles, self.radii = [], []
+        for slots, radii, typical in classes:
+            bounds = (least if len(slots) == least.shape[1] else least.take(slots, 1)).min(axis=1)
+            low, high = np.maximum(bounds[:2], receivers[0]).tolist(), np.minimum(-bounds[2:], receivers[1]).tolist()
+            if low[0] >= high[0] or low[1] >= high[1]:
                 continue
             half, inner = _FINE_RADII * typical / 2, _NOWHERE
-            # The windows stay on the clouds when the camera looks at them from afar.
-            middle = np.clip(
-                eye, np.minimum(low + half / 2, (low + high) / 2), np.maximum(high - half / 2, (low + high) / 2)
-            )
+            axes = [(a, b, _window_middle(a, b, at, half)) for a, b, at in zip(low, high, eye.tolist(), strict=True)]
             for reach in (half, half * _COARSER):
                 texel = 2 * reach / (side - 8)
-                first = np.floor(np.maximum(low, middle - reach) / texel) - 2
-                size = np.minimum(np.ceil(np.minimum(high, middle + reach) / texel) + 3 - first, side)
-                self.tiles.append((first * texel, texel, size.astype(int)))
-                self.radii.append((least, under))
-                windows.append(((*middle, reach), inner))
-                inner = (middle[0], middle[1], reach)
-                if max((middle - low).max(), (high - middle).max()) < 0.75 * reach:
+                first = [math.floor(max(a, middle - reach) / texel) - 2 for a, _, middle in axes]
+                last = [math.ceil(min(b, middle + reach) / texel) + 3 for _, b, middle in axes]
+                window = axes[0][2], axes[1][2], reach
+                self.windows.values[len(self.tiles)] = window, inner
+                self.tiles.append(
+                    ((first[0] * texel, first[1] * texel), texel, (last[0] - first[0], last[1] - first[1]))
+                )
+                self.radii.append(radii)
+                inner = window
+                if all(max(middle - a, b - middle) < 0.75 * reach for a, b, middle in axes):
                     break
-        self.windows.values[: len(windows)] = windows or np.zeros(0, self.windows.values.dtype)
         self.windows.write(self.windows.values)

@@ -41,7 +41,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if span.x < span.y && cloud.shadow > 0.0 {
             let found = cross_cloud(cloud, ray, Pen(ray.detail, 0.0, 0.3 * sqrt(ray.detail)), span);
             let first = select(found.s.y, found.s.x, found.alpha.x > 0.3);
-            hits = with_hit(hits, first / ray.speed, cloud.shadow * crossing_alpha(found), 0u);
+            if crossing_alpha(found) > FAINTEST {
+                hits = with_hit(hits, first / ray.speed, cloud.shadow * crossing_alpha(found), 0u);
+            }
         }
         rank = next_in_tile(lenses[id.z + 1u], id.xy / TILE, rank + 1u);
     }

@@ -45,3 +45,11 @@ def holding(table: np.ndarray, slot: int) -> np.ndarray:
     grown = np.zeros_like(table, shape=(max(2 * len(table), slot + 1), *table.shape[1:]))
     grown[: len(table)] = table
     return grown
+
+
+def ranked(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """(N, 2) uint32: each slot beside the bits of its float32 key, which is not negative, least key first."""
+    pairs = np.empty((len(slots), 2), np.uint32)
+    pairs[:, 0], pairs[:, 1] = slots, keys.view(np.uint32)
+    pairs.view("<u8").sort(axis=0)  # several times faster than an argsort
+    return pairs

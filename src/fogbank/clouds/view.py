@@ -6,7 +6,9 @@ import numpy as np
 
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.clouds import Clouds
-from fogbank.clouds.shadow import MAX_TILES, ShadowTiles, size_classes
+from fogbank.clouds.fronts import Fronts
+from fogbank.clouds.shadow import MAX_TILES, ShadowTiles, SizeClass, size_classes
+from fogbank.clouds.slots import ranked
 from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
 from fogbank.gpu.shaders import constant
 from fogbank.media.features import Features
@@ -16,6 +18,7 @@ from fogbank.scene.transforms import bounds_of, corners
 CLOUD_VIEWS = ("cloud_distance", "cloud_normal", "cloud_noise", "cloud_dissolve")
 _BINS, _VIEW, _MERGE = "clouds/bins.wgsl", "clouds/view.wgsl", "clouds/merge.wgsl"
 _TILE = int(constant(_BINS, "TILE"))
+_BEAM_LANES = int(constant("clouds/beams.wgsl", "BEAM_LANES"))
 _EVERYWHERE = np.array([[-np.inf] * 2, [np.inf] * 2])
 
 
@@ -26,14 +29,17 @@ class CloudView:
         self.shadow = ShadowTiles()
         self._job = Record("cloud job", struct(_BINS, "CloudJob"))
         self._lenses = Record("lenses", struct(_BINS, "Lens"), 1 + MAX_TILES)
-        self._ranks, self._lines, self._lights, self._limits = map(Buffer, ("ranks", "bins", "cloud light", "fronts"))
-        self._lists = Texture("cloud lists", "rgba32uint", (1, 1), "write")
+        self._ranks, self._lines, self._lights = map(Buffer, ("ranks", "bins", "cloud light"))
+        self._busy = Buffer("busy tiles", "STORAGE|INDIRECT")
+        self._fronts = Fronts(bindings, for_view=True)
+        self._stretches = Texture("cloud stretches", "rgba32uint", (1, 1), "write")
         self._far, self._near, self._veiled, self._merged = (
             Texture("clouds", "rgba16float", (1, 1), "write") for _ in range(4)
         )
         self._depth = Texture("cloud depth", "r32uint", (1, 1), "write")
-        textures = {
-            "tile_lists": self._lists,
+        written: dict[str, Buffer | Texture] = {
+            "cloud_lines": self._lines,
+            "stretches": self._stretches,
             "far_clouds": self._far,
             "near_clouds": self._near,
             "cloud_depth": self._depth,
@@ -43,16 +49,17 @@ class CloudView:
             cloud_job=self._job,
             lenses=self._lenses,
             ranks=self._ranks,
-            cloud_lines=self._lines,
             cloud_lights=self._lights,
-            front_limits=self._limits,
+            busy_tiles=self._busy,
+            new_busy=self._busy,
             shadow_windows=self.shadow.windows,
-            **textures,
-            **{f"new_{name}": texture for name, texture in textures.items()},
+            **written,
+            **{f"new_{name}": resource for name, resource in written.items()},
         )
+        self._seeing = Bindings(self._bindings, cloud_fronts=self._fronts.found)
         self._veiling = Bindings(self._bindings)
         self._merging: dict[Texture | None, Bindings] = {}
-        self._classes: tuple[object, list[tuple[float, float, float]]] = (None, [])
+        self._classes: tuple[object, list[SizeClass]] = (None, [])
         self._among = self._is_veiled = False
 
     def choose(self, hidden: Collection[Cloud]) -> bool:
@@ -66,13 +73,14 @@ class CloudView:
     def fit_shadows(self, sun_axes: np.ndarray, receivers: np.ndarray | None, eye: np.ndarray, side: int) -> None:
         """`receivers` is a box round all that a shadow may fall on, or None where that is unknown."""
         clouds, axes = self._clouds, sun_axes[:2]
-        if self._classes[0] is not clouds.radii:
-            self._classes = clouds.radii, size_classes(clouds.radii[clouds.left])
-        middles, reaches = axes @ clouds.centres.T, np.abs(axes) @ clouds.extents.T
-        radii = np.full(len(clouds.centres), -1.0, np.float32)
-        radii[self.shown] = clouds.radii[self.shown]
+        if self._classes[0] is not self.shown:
+            self._classes = self.shown, size_classes(self.shown, clouds.radii)
+        corners_from_space = np.empty((4, 6), np.float32)
+        corners_from_space[:2, :3], corners_from_space[2:, :3] = axes, -axes
+        corners_from_space[:2, 3:] = corners_from_space[2:, 3:] = -np.abs(axes)
+        least = np.einsum("ij,jn->in", corners_from_space, clouds.spaces)
         seen = _EVERYWHERE if receivers is None else bounds_of(corners(receivers) @ axes.T)
-        self.shadow.fit(self._classes[1], radii, (middles - reaches, middles + reaches), seen, axes @ eye, side)
+        self.shadow.fit(self._classes[1], least, seen, axes @ eye, side)
 
     def bin(
         self,
@@ -82,14 +90,11 @@ class CloudView:
         depth_from_world: np.ndarray,
         sun_axes: np.ndarray,
     ) -> None:
-        """Sort the clouds, find the tiles that each touches, and draw their shadows."""
+        """Sort the clouds, and find the tiles that each touches."""
         clouds, shown, tiles = self._clouds, self.shown, self.shadow.tiles
         forward = depth_from_world[:3]
-        nearest = (clouds.centres @ forward - clouds.extents @ np.abs(forward) + depth_from_world[3])[shown]
-        order = np.argsort(nearest)
-        ranks = np.empty(len(shown), struct(_BINS, "Ranked"))
-        ranks["index"], ranks["nearest"] = shown[order], nearest[order]
-        self._ranks.write(ranks)
+        nearest = np.einsum("j,jn->n", np.concatenate([forward, -np.abs(forward)], dtype=np.float32), clouds.spaces)
+        self._ranks.write(ranked(shown, np.maximum(nearest.take(shown) + float(depth_from_world[3]), 0)))
 
         lenses = self._lenses.values[: 1 + len(tiles)]
         x, y, _, w = clip_from_world
@@ -100,18 +105,20 @@ class CloudView:
             0,
         )
         for index, ((corner, texel, sides), radii) in enumerate(zip(tiles, self.shadow.radii, strict=False), 1):
-            rows = (*sun_axes[0] / texel, 0.5 - corner[0] / texel), (*sun_axes[1] / texel, 0.5 - corner[1] / texel)
-            lenses[index] = (*rows, (0, 0, 0, 1)), -(-sides // _TILE), radii, 0
+            rows = [(*axis, 0.5 - at / texel) for axis, at in zip((sun_axes[:2] / texel).tolist(), corner, strict=True)]
+            lenses[index] = (*rows, (0, 0, 0, 1)), [-(-side // _TILE) for side in sides], radii, 0
         lines = lenses["tiles"].sum(axis=1)
         lenses["first_line"] = lines.cumsum() - lines
         self._lenses.write(lenses)
         words = -(-len(shown) // 32)
-        self._job.values["count"], self._job.values["words"] = len(shown), words
+        self._job.set(count=len(shown), words=words)
         self._lines.reserve(4 * words * int(lines.sum()))
         commands.run("cloud bins", kernel(_BINS, "bin"), self._bindings, (64 * words, len(lenses)))
-        if tiles:
-            threads = (*np.max([sides for _, _, sides in tiles], axis=0).tolist(), len(tiles))
-            commands.run("cloud shadows", kernel("clouds/shadow.wgsl", **clouds.features), self._bindings, threads)
+
+    def draw_shadows(self, commands: Commands) -> None:
+        if tiles := self.shadow.tiles:
+            threads = (*map(max, zip(*(sides for _, _, sides in tiles), strict=True)), len(tiles))
+            commands.run("clouds", kernel("clouds/shadow.wgsl", **self._clouds.features), self._bindings, threads)
 
     def trace(
         self,
@@ -127,40 +134,56 @@ class CloudView:
 
         Returns the clouds' light and transmittance, which are whole unless there are other media or glass.
         """
-        clouds, bindings, samples = self._clouds, self._bindings, quality.cloud_samples
+        clouds, bindings, samples = self._clouds, self._seeing, quality.cloud_samples
         self._among, self._is_veiled = behind is not None, False
+        retrace = quality.retraces_clouds(size[1])
+        backdrop = 0.3 if quality.antialias else 0.9999
         low, high = np.zeros((2, 3)) if behind is None else behind
-        self._job.set(pixel=pixel_size, step=quality.cloud_step, media_low=low, media_high=high)
+        self._job.set(
+            pixel=pixel_size,
+            step=quality.cloud_step,
+            media_low=low,
+            media_high=high,
+            backdrop=backdrop,
+            most_doubt=quality.cloud_edges,
+        )
         tiles = tuple(-(-side // _TILE) for side in size)
-        self._lists.resize((4 * tiles[0], 3 * tiles[1]))
+        self._stretches.resize((4 * tiles[0], 4 * tiles[1]))
+        self._busy.reserve(16 + 12 * tiles[0] * tiles[1])
         for texture in (self._far, *(self._near, self._depth) * self._among):
             texture.resize(size)
-        self._lights.reserve(48 * len(clouds.centres))
-        self._limits.reserve(8 * len(clouds.centres))
+        self._lights.reserve(48 * len(clouds.radii))
         constants = {
             "FLAT": quality.flat_clouds,
             "SAMPLES": samples,
-            "SUPERSAMPLED": samples > 1,
+            "SUPERSAMPLED": samples > 1 or retrace,
+            "RETRACE": retrace,
             "AMONG_MEDIA": self._among,
             "CLOUD_DEBUG": CLOUD_VIEWS.index(debug) + 1 if debug in CLOUD_VIEWS else 0,
+            "WHOLE_BOXES": debug == "cloud_distance",
             **clouds.features,
         }
-        commands.run("cloud light", kernel("clouds/light.wgsl", **features), bindings, len(self.shown))
+        # Dispatches that share a name share a pass, in which a GPU overlaps them. All but the last are mostly waiting.
         if clouds.melting:
-            program = kernel("clouds/fronts.wgsl", "of_view", **clouds.features)
-            commands.run("cloud light", program, bindings, clouds.melting * program.group_size[0])
-        commands.run("cloud beams", kernel(_VIEW, "beams", **constants), bindings, tiles)
-        commands.run("clouds", kernel(_VIEW, "trace", **constants), bindings, (size[0] * samples, size[1] * samples))
+            self._fronts.cast(commands, "cloud bins", clouds.melting, clouds.features)
+        commands.run("cloud bins", kernel("clouds/light.wgsl", **features), bindings, len(self.shown))
+        commands.run("cloud bins", kernel(_VIEW, "clear", **constants), bindings, size)
+        if clouds.melting:
+            self._fronts.find(commands, clouds.melting, len(clouds.radii))
+        beams = kernel("clouds/beams.wgsl", "beams", **constants)
+        commands.run("cloud beams", beams, bindings, (tiles[0] * _BEAM_LANES, tiles[1]))
+        self.draw_shadows(commands)
+        commands.run("clouds", kernel(_VIEW, "trace", **constants), bindings, self._busy)
         return self._far
 
     def may_precede(self, box: np.ndarray, eye: np.ndarray | None) -> bool:
         """False if no ray meets a cloud before it has left this box. `eye` is None where rays are parallel."""
         if eye is None:
             return True
-        centres, extents = self._clouds.centres, self._clouds.extents
-        above = centres[:, 1] - extents[:, 1] >= max(box[1, 1], eye[1])
-        gaps = np.maximum(np.abs(centres - eye) - extents, 0)
-        beyond = (gaps * gaps).sum(axis=1) >= (np.abs(box - eye).max(axis=0) ** 2).sum()
+        centres, extents = self._clouds.spaces[:3], self._clouds.spaces[3:]
+        above = centres[1] - extents[1] >= max(box[1, 1], eye[1])
+        gaps = np.maximum(np.abs(centres - eye[:, None]) - extents, 0)
+        beyond = (gaps * gaps).sum(axis=0) >= (np.abs(box - eye).max(axis=0) ** 2).sum()
         return not (above | beyond)[self.shown].all()
 
     def veil(self, commands: Commands, draw_media: Callable[[Texture], Texture]) -> None:

@@ -17,6 +17,7 @@ _LAMP_TILE = 64
 _CLOUD_TILES = int(constant("media/shadow.wgsl", "MAX_CLOUD_TILES"))
 _LONGEST_HISTORY = 0.15  # seconds
 _LONGEST_DRIFT = 0.04  # metres that billows may move before their light is renewed
+CloudTile = tuple[tuple[float, float], float, tuple[int, int]]  # its corner, texel and size
 _SWEEP = "media/shadow_sweep.wgsl"
 _CACHE = "media/light_cache.wgsl"
 
@@ -80,8 +81,8 @@ class MediaLight:
             self._fitted, self._boxes = setup, self._media.boxes
             self._fit_tiles(quality)
 
-    def place_cloud_tiles(self, quality: Quality, tiles: list[tuple[np.ndarray, float, np.ndarray]], side: int) -> None:
-        """Make room for tiles with these corners, texels and sizes, of `side` texels at most, for clouds to fill."""
+    def place_cloud_tiles(self, quality: Quality, tiles: list[CloudTile], side: int) -> None:
+        """Make room for these tiles, of `side` texels at most, for clouds to fill."""
         self._cloud_columns = max(self._cloud_columns, len(tiles) * side**2)
         self._lay_out(quality)
         first = int(self._tile_count.values["columns"])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from fogbank.gpu import Bindings, Buffer, Record, Texture, struct
 from fogbank.gpu.shaders import constant
@@ -17,7 +16,7 @@ MAX_BODIES = int(constant("media/boxes.wgsl", "MAX_BODIES"))
 MAX_PAGES = 256 * (2048 // 9)  # what one 3D texture holds
 PAGE_LAYOUT = struct("media/pages.wgsl", "Page")
 _LIVE = 1 << 31
-_TOUCHING = np.ones((3, 3, 3), bool)
+_LONGEST_SKIP = 6  # pages
 
 
 class Pool:
@@ -152,9 +151,15 @@ class Pages:
 
 def _page_table(numbers: np.ndarray, places: np.ndarray, size: np.ndarray) -> np.ndarray:
     where = tuple(places.T[::-1])
-    empty = np.ones(size[::-1], bool)
+    empty, table = np.ones(size[::-1], bool), np.zeros(size[::-1], np.uint32)
     empty[where] = False
-    table = ndimage.distance_transform_cdt(empty, _TOUCHING).astype(np.uint32)
+    for _ in range(_LONGEST_SKIP):  # each empty page's distance from a live one, counted by wearing them away
+        if not empty.any():
+            break
+        table += empty
+        for lines in (empty, empty.swapaxes(0, 1), empty.swapaxes(0, 2)):
+            lines[1:] &= lines[:-1]
+            lines[:-1] &= lines[1:]
     table[where] = _LIVE | packed_texels(numbers)
     return table.ravel()
 

@@ -21,15 +21,23 @@ PRESETS: dict[str, dict[str, Any]] = {
         "ambient_occlusion": False,
         "bloom": 0.0,
         "fog_downscale": 2,
-        "cloud_step": 0.6,
+        "cloud_step": 0.45,
+        "cloud_edges": 1.0,
         "cloud_shadow_size": 128,
     },
     "medium": {"downscale": 5, "step": 0.06, "volume_step": 1.0, "step_limit": 128, "early_exit": 0.03, "refine": 0.3}
-    | {"light_grid": 32, "shaft_steps": 24, "lamp_steps": 8, "shadow_size": 2048, "cloud_step": 0.4},
+    | {
+        "light_grid": 32,
+        "shaft_steps": 24,
+        "lamp_steps": 8,
+        "shadow_size": 2048,
+        "cloud_step": 0.35,
+        "cloud_edges": 1.0,
+    },
     "high": {},
     "reference": {"downscale": 1, "step": 0.012, "volume_step": 0.25, "step_limit": 1024, "early_exit": 0.001}
     | {"history": 0, "shaft_steps": 160, "lamp_steps": 96, "light_grid": 64, "sky_rays": 24}
-    | {"cloud_samples": 4, "cloud_step": 0.15},
+    | {"cloud_samples": 4, "cloud_step": 0.15, "cloud_edges": 0.0},
 }
 NAMES = (*PRESETS, "auto")
 # Under `low`, for a budget that it misses.
@@ -68,6 +76,12 @@ class Quality(Settings):
     shaft_steps: int = setting(24, "The sun's steps through haze along each ray, each with four lookups.", 2, 512)
     lamp_steps: int = setting(10, "Each lamp's steps through haze.", 2, 128)
     cloud_samples: int = setting(1, "Clouds get this many rays each way across a pixel: 1, 2 or 4.", 1, 4)
+    cloud_edges: float = setting(
+        0.08,
+        "Edges in clouds with more contrast than this get four rays a pixel. With no GPU, only from 720 rows.",
+        0,
+        1,
+    )
     cloud_step: float = setting(0.3, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
     flat_clouds: bool = setting(False, "Each cloud is one slice that faces the camera, with no march.")
     cloud_shadow_size: int = setting(256, "The side of clouds' shadow maps at 1,080 rows.", 64, 1024, "texels")
@@ -110,6 +124,10 @@ class Quality(Settings):
         """The size to ask `FogOfWar.overlay` for, which is then stretched over a screen of `size`."""
         width, height = checks.picture_size(size)
         return -(-width // self.fog_downscale), -(-height // self.fog_downscale)
+
+    def retraces_clouds(self, height: int) -> bool:
+        one_ray = self.cloud_samples == 1 and not self.flat_clouds
+        return one_ray and self.cloud_edges < 1 and (height >= 720 or not gpu().software)
 
     def cloud_shadow_side(self, height: int) -> int:
         """In texels. Smaller pictures get smaller maps."""

@@ -71,8 +71,11 @@ class Effects:
             clouds.fit_shadows(sun_axes, receivers, shot.eye, side)
         self._light.place_cloud_tiles(shot.quality, clouds.shadow.tiles, side)
         forward = shot.camera.axes()[2]
-        clouds.bin(commands, shot.size, shot.clip_from_world, np.append(forward, -forward @ shot.eye), sun_axes)
-        if self._has_clouds:
+        start = forward @ shot.eye + (shot.camera.near if shot.camera.height else 0)
+        clouds.bin(commands, shot.size, shot.clip_from_world, np.append(forward, -start), sun_axes)
+        if not self._has_clouds:
+            clouds.draw_shadows(commands)
+        else:
             behind = _around([*media * self._has_media, *(box[None] for box in glass)])
             if behind is not None and not clouds.may_precede(behind, None if shot.camera.height else shot.eye):
                 behind = None

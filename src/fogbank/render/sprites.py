@@ -24,7 +24,7 @@ class CloudSprites:
     def __init__(self, flat: bool = True) -> None:
         self.world = World()
         self.world.sun = Sun((0.7, -0.6, -0.35))
-        self._renderer = Renderer(self.world, (1, 1), Quality(flat_clouds=flat))
+        self._renderer = Renderer(self.world, (1, 1), Quality(flat_clouds=flat, antialias=False))
         self._sky = Texture("no surfaces", "r32uint", (1, 1), "read")
         self._pixels = Buffer("sprite")
         self._bindings = Bindings(words=self._pixels)

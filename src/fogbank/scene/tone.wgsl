@@ -12,3 +12,8 @@ fn tone_mapped(light: vec3f) -> vec3f {
 fn light_shown_as(color: vec3f) -> vec3f {
     return pow(TONE_MIDDLE * color / (1.0 - color) + 1e-12, vec3f(1.0 / TONE_CONTRAST));
 }
+
+// What a colour on the screen becomes under more light: `gain` is that factor to the power TONE_CONTRAST.
+fn brightened(color: vec3f, gain: f32) -> vec3f {
+    return color * gain / (1.0 + color * (gain - 1.0));
+}

@@ -1,0 +1,106 @@
+// One beam for each tile and cloud finds the stretch of the cloud that the tile's pixels must look at.
+#include "clouds/bins.wgsl"
+#include "clouds/crossing.wgsl"
+#include "scene/view.wgsl"
+
+const BEAM_LANES = 8u; // threads to a tile
+const BUSY_ROW = 32u;  // tiles to a row of the dispatch that traces them
+const LISTED = 16u;    // clouds for a tile. Its pixels find any more in the bins
+
+// A tile that has any cloud.
+struct BusyTile {
+    tile: u32,   // x and y
+    listed: u32, // a bit for each of its entries that holds a stretch
+    rank: u32,   // at which to go on after them
+}
+
+struct NewBusyTiles {
+    groups: array<atomic<u32>, 3>, // of the dispatch that traces them
+    count: atomic<u32>,
+    tiles: array<BusyTile>,
+}
+
+@bind var<storage, read_write> new_busy: NewBusyTiles;
+@bind var new_stretches: texture_storage_2d<rgba32uint, write>; // a cloud, and its first and last depth
+
+var<workgroup> listed_by_lane: array<u32, 64>;
+
+fn stretch_texel(tile: vec2u, entry: u32) -> vec2u {
+    return tile * 4u + vec2u(entry & 3u, entry >> 2u);
+}
+
+fn seen_ray(index: u32, cloud: Cloud, ray: ViewRay) -> CloudRay {
+    var own = cloud_ray(cloud, cloud_places[index], ray.start, ray.run);
+    own.front = front_of(index);
+    return own;
+}
+
+// The size of a pixel at a depth, in the cloud's radii.
+fn pixel_in(index: u32, depth: f32) -> f32 {
+    return dot(cloud_job.pixel, vec2f(1.0, max(depth, 0.0))) / cloud_places[index].radius;
+}
+
+// The depths from where the beam first comes near the cloud, to where it last does or is stopped.
+fn beam_through(index: u32, beam: ViewRay) -> vec2f {
+    let cloud = clouds[index];
+    let ray = seen_ray(index, cloud, beam);
+    let pixels = 0.69 * f32(TILE) + cloud_looks[cloud.look].outline;
+    let widest = pixels * pixel_in(index, (2.0 - dot(ray.start, ray.way)) / ray.speed);
+    let limits = view.depth_range * ray.speed;
+    let span = clamp(cloud_span(cloud, ray, widest), limits.xx, limits.yy);
+    let caution = select(1.0, 1.25, ray.front < FAR); // a front is not quite a distance
+    let pit = cloud.noise_total * BUMP_PIT + 0.5 * cloud.softness + CLOUD_OPAQUE / max(cloud.density, 1e-6) / 2.0;
+    let spread = pixels * caution * cloud_job.pixel / cloud_places[index].radius / vec2f(1.0, ray.speed);
+    var found = vec2f(FAR, -FAR);
+    var s = select(span.x, min(card_at(ray, span.x), span.y), FLAT);
+    var going = span.x < span.y;
+    while going {
+        let radius = spread.x + spread.y * max(s, 0.0);
+        let distance = smooth_distance(cloud, ray, ray.start + s * ray.way);
+        let clear = (distance - radius - cloud_reach(cloud)) / caution;
+        let least = max(0.7 * radius, 0.04);
+        let stride = max(abs(clear), least);
+        let stopped = distance + radius + pit < 0.0;
+        // Between samples the distance may dip, but along a beam that passes by, it does so gently.
+        if clear < 0.2 * least {
+            found = vec2f(min(found.x, s + min(clear, 0.0) / 0.8), s + select(stride, pit, stopped));
+        }
+        going = !FLAT && s < span.y && !stopped;
+        s = min(s + max(stride, 3e-7 * abs(s)), span.y);
+    }
+    found = select(found, span, (FLAT && found.x < FAR) || (WHOLE_BOXES && span.x < span.y));
+    return select(found / ray.speed, found, found.x == FAR);
+}
+
+@compute @workgroup_size(64, 1)
+fn beams(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let lens = lenses[0];
+    let tile = vec2u(id.x / BEAM_LANES, id.y);
+    let lane = id.x % BEAM_LANES;
+    let beam = ray_through(vec2f(tile * TILE) + 0.5 * f32(TILE));
+    var listed = 0u;
+    var rank = select(NONE, nth_in_tile(lens, tile, lane), tile.x < lens.tiles.x);
+    for (var entry = lane; entry < LISTED && rank != NONE; entry += BEAM_LANES) {
+        let index = ranks[rank].index;
+        let found = beam_through(index, beam);
+        if found.x < found.y {
+            listed |= 1u << entry;
+            textureStore(new_stretches, stretch_texel(tile, entry), vec4u(index, bitcast<vec2u>(found), 0u));
+        }
+        rank = nth_in_tile(lens, tile, entry + BEAM_LANES);
+    }
+    listed_by_lane[thread] = listed;
+    workgroupBarrier();
+    if lane == 0u {
+        for (var other = 1u; other < BEAM_LANES; other++) {
+            listed |= listed_by_lane[thread + other];
+        }
+        if listed != 0u || rank != NONE {
+            let place = atomicAdd(&new_busy.count, 1u);
+            new_busy.tiles[place] = BusyTile(tile.x | tile.y << 16u, listed, rank);
+            if place % BUSY_ROW == 0u {
+                atomicMax(&new_busy.groups[1], place / BUSY_ROW + 1u);
+            }
+        }
+    }
+}
