@@ -1,5 +1,6 @@
 """The bundled demos tell the stories that they promise, and the examples run."""
 
+import re
 import runpy
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from PIL import Image
 
 import fogbank as fb
 from fogbank.app import demos
-from fogbank.app.demos import hall, shadows
+from fogbank.app.demos import downs, hall, shadows
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -85,6 +86,33 @@ def test_the_shaft_examples_light_their_haze(name):
     scene = fb.Scene.parse((EXAMPLES / f"{name}.toml").read_text("utf-8"), level=stand_in)
     scene.seek(scene.output.still)
     assert fb.Renderer(scene.world, (32, 18), "low").render(scene.camera, "shafts").linear().mean() > 0.01
+
+
+def test_the_clouds_still_catches_each_style_part_way_and_shadows_drift_over_the_valley():
+    scene = demos.load("clouds")
+    clouds = [effect for effect in scene.effects.values() if isinstance(effect, fb.Cloud)]
+    fields = np.array([(x, downs.LAKE + 30, -560) for x in range(-400, 400, 10)])
+
+    def shaded(time):
+        scene.seek(time)
+        return scene.world.transmittance(fields, fields - 1500 * np.array(scene.world.sun.direction)) < 0.5
+
+    before, after = shaded(0), shaded(scene.output.still)
+    assert 0.1 < before.mean() < 0.7
+    assert 0.02 < (before != after).mean() < 0.4
+    melting = sorted(cloud.dissolve_style for cloud in clouds if 0.25 < cloud.dissolve < 0.6)
+    assert melting == ["direction", "noise", "point", "shape"]
+    scene.seek(scene.output.duration)
+    assert not any(cloud.dissolve for cloud in clouds)
+
+
+def test_the_gallery_page_shows_what_its_script_makes(tmp_path):
+    gallery, docs = runpy.run_path(str(EXAMPLES / "gallery.py")), EXAMPLES.parent / "docs"
+    shown = re.findall(r"\(images/(.+?)\.jpg\)", (docs / "gallery.md").read_text("utf-8"))
+    assert sorted(shown) == sorted(gallery["PICTURES"])
+    gallery["make"]("steam-vent", tmp_path)
+    with Image.open(tmp_path / "steam-vent.jpg") as made, Image.open(docs / "images" / "steam-vent.jpg") as kept:
+        assert np.abs(np.asarray(made, float) - kept).mean() < 2
 
 
 def test_an_unknown_demo_is_refused_with_the_choices():

@@ -10,10 +10,11 @@ DEMOS: dict[str, str] = {
     "shafts": "Sun falls through stained glass into a dusty hall, where smoke cuts the shafts and a torch searches it",
     "shadows": "The six shadow filters side by side, each under its own spot light",
     "fog": "A squad explores a ruined village under fog of war, opens its gate, and blasts through a smoke screen",
+    "clouds": "Toon clouds drift over a valley from noon to sunset, and four puffs dissolve, each in its own style",
     "showcase": "Two squads fight by a ruined abbey under toon clouds; smoke cuts their sight until a blast opens it",
 }
 # Each module has `build`, which gives the level, and `cast`, which gives the geometry of the scene's meshes by name.
-_ARENAS = {"smoke": "courtyard", "shafts": "shafts", "shadows": "shadows", "fog": "village", "showcase": "showcase"}
+_ARENAS = {"smoke": "courtyard", "shafts": "shafts", "shadows": "shadows", "fog": "village", "clouds": "downs", "showcase": "showcase"}
 
 
 def text(name: str) -> str:
