@@ -14,7 +14,14 @@ DEMOS: dict[str, str] = {
     "showcase": "Two squads fight by a ruined abbey under toon clouds; smoke cuts their sight until a blast opens it",
 }
 # Each module has `build`, which gives the level, and `cast`, which gives the geometry of the scene's meshes by name.
-_ARENAS = {"smoke": "courtyard", "shafts": "shafts", "shadows": "shadows", "fog": "village", "clouds": "downs", "showcase": "showcase"}
+_ARENAS = {
+    "smoke": "courtyard",
+    "shafts": "shafts",
+    "shadows": "shadows",
+    "fog": "village",
+    "clouds": "downs",
+    "showcase": "showcase",
+}
 
 
 def text(name: str) -> str:
