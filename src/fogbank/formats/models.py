@@ -1,23 +1,29 @@
 """Reads a model file of any supported kind."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from fogbank import checks
 from fogbank.formats.errors import FileError, reading
-from fogbank.formats.gltf.reader import read_gltf
 from fogbank.formats.limits import Allowance, Budget
 from fogbank.formats.model import Model, Part
-from fogbank.formats.obj.reader import read_obj
 
-READERS: dict[str, Callable[[Path, Budget], Model]] = {
-    ".glb": read_gltf,
-    ".gltf": read_gltf,
-    ".obj": lambda path, budget: Model(read_obj(path, budget)),
-}
+
+def _read_gltf(path: Path, budget: Budget) -> Model:
+    from fogbank.formats.gltf.reader import read_gltf  # its schema is slow to build, and many programs read no file
+
+    return read_gltf(path, budget)
+
+
+def _read_obj(path: Path, budget: Budget) -> Model:
+    from fogbank.formats.obj.reader import read_obj
+
+    return Model(read_obj(path, budget))
+
+
+READERS = {".glb": _read_gltf, ".gltf": _read_gltf, ".obj": _read_obj}
 
 
 def read_model(path: str | os.PathLike[str]) -> list[Part]:

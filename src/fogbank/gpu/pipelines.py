@@ -10,8 +10,8 @@ import wgpu
 from fogbank.gpu import native
 from fogbank.gpu.device import gpu
 from fogbank.gpu.failures import explaining
+from fogbank.gpu.linking import Constants, Slot, prepare
 from fogbank.gpu.resources import Epoch, Group, Memory, Resource, Texture
-from fogbank.gpu.shaders import Constants, Slot, prepare
 
 
 class Program:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.formats.maps.outlines import count_sides, outline, runs
 from fogbank.formats.model import Material, Part
+from fogbank.scene.graphs import components
 from fogbank.scene.primitives import split_quads
 
 MAX_WALLS = 3_000_000  # with their tops, they stay within a level's limit on triangles
@@ -94,16 +95,12 @@ def _cut(part: Part, height: float) -> np.ndarray:
 
 def _straightened(points: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Joins segments that run straight on where no third meets them, such as the two triangles of a wall."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     joints = pairs.ravel()
     away = points[pairs[:, ::-1].ravel()] - points[joints]
     order = np.argsort(joints, kind="stable")
     one, other = order[np.bincount(joints)[joints[order]] == 2].reshape(-1, 2).T
     straight = np.abs(np.angle(-away[one] * away[other].conj())) < _STRAIGHT
     one, other = one[straight], other[straight]
-    links = coo_array((np.ones(len(one), bool), (one // 2, other // 2)), shape=(len(pairs), len(pairs)))
-    _, chains = connected_components(links, directed=False)
+    chains = components(len(pairs), one // 2, other // 2)
     outer = np.delete(np.arange(len(joints)), np.r_[one, other])
     return joints[outer[np.argsort(chains[outer // 2], kind="stable")]].reshape(-1, 2)
