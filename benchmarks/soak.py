@@ -18,8 +18,8 @@ from fogbank.gpu import gpu, memory_in_use
 ROUND = 100  # frames; each round does the same things, with new values
 _STEP = 0.2  # seconds, so that every smoke, hole and blast ends within its round
 # The least shading, which has no bearing on what is allocated, so that a CPU can play every frame.
-_COARSE = {"preset": "low", "downscale": 8, "refine": 1, "volume_step": 4, "light_grid": 8, "sky_rays": 2}
-_COARSE |= {"shaft_steps": 2, "lamp_steps": 2, "media_shadow_texel": 1, "glass_layers": 1}
+COARSE = {"preset": "low", "downscale": 8, "refine": 1, "volume_step": 4, "light_grid": 8, "sky_rays": 2}
+COARSE |= {"shaft_steps": 2, "lamp_steps": 2, "media_shadow_texel": 1, "glass_layers": 1}
 
 
 class Game:
@@ -30,7 +30,7 @@ class Game:
         self.world = fb.World(fb.Level.from_tiles(solid, origin=(-12, -12)))
         self.world.fog_of_war = fb.FogOfWar((16, 16), 1.5, (-12, -12), rate=2)
         self.world.fog_of_war.set_walls(self.world.level.slice(1.5))
-        self.renderer = fb.Renderer(self.world, (32, 18), fb.Quality(**_COARSE))
+        self.renderer = fb.Renderer(self.world, (32, 18), fb.Quality(**COARSE))
         self._random, self._tallest = np.random.default_rng(seed), tallest
 
     def _place(self, height):
@@ -48,7 +48,9 @@ class Game:
         things += [fb.SpotLight(self._place(2.5), bounce=0), fb.PointLight.flash(self._place(1))]
         grid = uniform(0, 2, self._random.integers(2, 12, 3))
         things += [fb.Volume(grid, ((0, 0, 0), (2, 2, 2)), position=self._place(0))]
-        return [*things, fb.Volume(fb.Sphere(uniform(0.5, 1)), position=self._place(2))]
+        things += [fb.Volume(fb.Sphere(uniform(0.5, 1)), position=self._place(2))]
+        puff, look = fb.Puff(int(self._random.integers(1000))), fb.CloudLook(balance=uniform(-0.2, 0.2))
+        return [*things, fb.Cloud(puff, position=self._place(4), look=look, dissolve=0.1)]
 
     def _change(self, frame):
         world, renderer, random = self.world, self.renderer, self._random
@@ -70,7 +72,7 @@ class Game:
             height = int(random.integers(9, self._tallest)) if frame < 90 else 18
             renderer.size, renderer.team = (height * 16 // 9, height), int(random.integers(2))
             renderer.quality = fb.Quality(
-                step=random.uniform(0.2, 0.5), shadow_size=256 + frame // 10 % 2 * 64, **_COARSE
+                step=random.uniform(0.2, 0.5), shadow_size=256 + frame // 10 % 2 * 64, **COARSE
             )
             world.wind, world.sky = random.uniform(-2, 2, 3), random.uniform(0.2, 0.6, 3)
             world.sun.direction = (random.uniform(-1, 1), -1, random.uniform(-1, 1))
@@ -81,6 +83,8 @@ class Game:
                 thing.density = random.uniform(10, 30)
             else:
                 thing.position = self._place(thing.position[1])
+            if isinstance(thing, fb.Cloud):
+                thing.dissolve = random.uniform(0.1, 0.9)
 
     def play_round(self):
         for frame in range(ROUND):

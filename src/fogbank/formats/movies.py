@@ -106,4 +106,6 @@ def _write_mp4(path: str | os.PathLike[str], frames: Iterator[np.ndarray], fps: 
                     container.mux(stream.encode(picture))
                 container.mux(stream.encode())
         except av.FFmpegError as error:
+            if isinstance(error, OSError):
+                raise
             raise FileError(path, f"cannot be encoded at {width}x{height}: {error.strerror}") from error

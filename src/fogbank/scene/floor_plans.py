@@ -12,6 +12,7 @@ from fogbank.scene.graphs import components
 from fogbank.scene.primitives import split_quads
 
 MAX_WALLS = 3_000_000  # with their tops, they stay within a level's limit on triangles
+MAX_TILES = 2**28
 FLOOR = Material(color=(0.35, 0.35, 0.35, 1.0))
 WALL = Material()
 _STRAIGHT = 1e-9  # radians; a smaller bend at a joint is rounding
@@ -19,11 +20,11 @@ _STRAIGHT = 1e-9  # radians; a smaller bend at a joint is rounding
 
 def extrude_tiles(solid: ArrayLike, cell: float, origin: ArrayLike, height: float, ceiling: bool) -> list[Part]:
     grid = checks.real_array("solid", solid, (None, None), "an array of [row, column]")
-    if not grid.size or not np.all(np.isfinite(grid)):
-        raise ValueError("solid must have at least one cell, and no NaN or infinity")
+    if not (0 < grid.size <= MAX_TILES and np.all(np.isfinite(grid))):
+        raise ValueError(f"solid must have from 1 to {MAX_TILES:,} cells, and no NaN or infinity")
     grid = grid.astype(bool)
     cell, height = checks.number("cell", cell, 1e-4, 1e5), checks.number("height", height, 1e-3, 1e5)
-    corner = np.tile(_coordinates("origin", origin, (2,), "two numbers"), 2)
+    corner = np.tile(_coordinates("origin", checks.real_array("origin", origin, (2,), "two numbers")), 2)
     if count_sides(grid) > MAX_WALLS:
         raise ValueError(f"solid must have at most {MAX_WALLS:,} straight stretches of wall")
     extent = np.array([[0, 0, *grid.shape[::-1]]]) * cell + corner
@@ -32,9 +33,10 @@ def extrude_tiles(solid: ArrayLike, cell: float, origin: ArrayLike, height: floa
 
 
 def extrude_walls(segments: ArrayLike, height: float, ceiling: bool, margin: float) -> list[Part]:
-    walls = _coordinates("segments", segments, (None, 4), "an array of shape (N, 4)")
+    walls = checks.real_array("segments", segments, (None, 4), "an array of shape (N, 4)")
     if not 1 <= len(walls) <= MAX_WALLS:
         raise ValueError(f"segments must hold from 1 to {MAX_WALLS:,} walls, not {len(walls):,}")
+    walls = _coordinates("segments", walls)
     height, margin = checks.number("height", height, 1e-3, 1e5), checks.number("margin", margin, 0, 1e5)
     ends = walls.reshape(-1, 2)
     extent = np.array([[*ends.min(axis=0) - margin, *ends.max(axis=0) + margin]])
@@ -52,8 +54,7 @@ def slice_parts(parts: Iterable[Part], height: float) -> np.ndarray:
     return points[_straightened(points, pairs)].view(np.float64)
 
 
-def _coordinates(name: str, value: ArrayLike, shape: tuple[int | None, ...], form: str) -> np.ndarray:
-    array = checks.real_array(name, value, shape, form)
+def _coordinates(name: str, array: np.ndarray) -> np.ndarray:
     return checks.within(name, array, -checks.MAX_COORDINATE, checks.MAX_COORDINATE).astype(np.float64)
 
 

@@ -25,9 +25,10 @@ MAX_VERTICES = 20_000_000  # their positions must fit one 256 MiB buffer
 
 
 def checked_part(vertices: ArrayLike, triangles: ArrayLike, material: Material) -> Part:
-    points = checks.points("vertices", vertices)
+    points = checks.real_array("vertices", vertices, (None, 3), "an array of shape (N, 3)")
     corners = checks.real_array("triangles", triangles, (None, 3), "an array of shape (T, 3)")
     _check_counts(len(corners), len(points))
+    checks.points("vertices", points)
     corners = checks.whole_numbers("triangles", corners, (None, 3), "", len(points) - 1)
     return Part(points.astype(np.float64), corners.view(np.uint32), material=material)
 

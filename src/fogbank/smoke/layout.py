@@ -32,12 +32,22 @@ class Layout:
         self._smokes: dict[Claim, _Tenancy] = {}
         self._blasts: dict[Claim, _Tenancy] = {}
         self._solids: tuple[Pose, ...] = ()
+        self._published = True
+
+    def start_over(self) -> None:
+        """Let go of everything, after an update that failed part of the way."""
+        self._smokes, self._blasts, self._published = {}, {}, False
+        self._pages.pool.users[:] = 0
+        self._pages.numbers.clear()
+        self._pages.live = self._pages.live[:0]
+        self.walls.start_over()
 
     def update(self, commands: Commands, smokes: list[Claim], blasts: list[Claim]) -> bool:
         """Returns whether anything changed."""
         moved = self._pages_near_moved_solids()
-        if smokes == list(self._smokes) and blasts == list(self._blasts) and not len(moved):
+        if self._published and smokes == list(self._smokes) and blasts == list(self._blasts) and not len(moved):
             return False
+        self._published = True
         self.walls.forget(moved)
         fresh, before = [moved], self._smokes
         ended = [*self._blasts.values(), *(it for claim, it in before.items() if claim not in smokes)]

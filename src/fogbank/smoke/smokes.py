@@ -112,6 +112,13 @@ class Smokes:
 
     def update(self, commands: Commands, time: float, wind: float, blown: np.ndarray) -> tuple[bool, bool]:
         """Bring the field to `time`. Returns whether it changed, and whether by more than slow rolling."""
+        try:
+            return self._update(commands, time, wind, blown)
+        except BaseException:  # such as exhausted memory, after which smoke must not be left half built
+            self._layout.start_over()
+            raise
+
+    def _update(self, commands: Commands, time: float, wind: float, blown: np.ndarray) -> tuple[bool, bool]:
         grenades = [grenade for grenade in self.grenades.values() if grenade.shows(time)]
         blasts = [blast for blast in self.blasts if blast.shows(time)]
         reaches = [grenade.reach for grenade in grenades]

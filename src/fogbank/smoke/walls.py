@@ -52,6 +52,10 @@ class Walls:
             new_distances=self._distances,
         )
 
+    def start_over(self) -> None:
+        self.blocks.users[:] = self._bricks.users[1:] = 0
+        self._page_of_brick[:] = -1
+
     def forget(self, numbers: np.ndarray) -> None:
         """Free the bricks of these pages."""
         if len(numbers):
@@ -83,8 +87,8 @@ class Walls:
 
         bricks = self._bricks.take(len(cells))
         if (more := len(self._bricks.users) - len(self._page_of_brick)) > 0:
-            self._page_of_brick = np.r_[self._page_of_brick, np.full(more, -1)]
             self._pages.bricks.resize((32 * _BRICKS_A_ROW, -(-len(self._bricks.users) // _BRICKS_A_ROW)), keep=True)
+            self._page_of_brick = np.r_[self._page_of_brick, np.full(more, -1)]
         self._page_of_brick[bricks] = numbers[cells // NODES]
         self._cells.write(np.stack([cells, bricks], axis=1).astype(np.uint32))
         self._occupancy.reserve(64 * len(cells))

@@ -12,6 +12,7 @@ TICKS = 1024  # to a cell
 MAX_SIDE = 8192  # cells
 MAX_REACH = 16_384  # cells from the map's corner, and in a radius; vision/exact.wgsl holds up to here
 MAX_TICKS = MAX_REACH * TICKS
+MAX_ROWS = 1_000_000  # units, walls or points in one call
 _FEW = 24  # boxes that are quicker to compare one by one than to draw on a grid
 _BLOCK_SHIFT = 15  # from ticks to blocks of 32 cells, a word of a plane wide
 
@@ -31,6 +32,8 @@ class Grid:
     def ticks(self, name: str, value: ArrayLike, width: int = 2) -> np.ndarray:
         """(N, width) coordinates, which alternate x and y, as ticks from the map's corner."""
         array = checks.real_array(name, value, (None, width), f"an array of shape (N, {width})")
+        if len(array) > MAX_ROWS:
+            raise ValueError(f"{name} must hold at most {MAX_ROWS:,} rows, not {len(array):,}")
         if self._shifted:
             array = array - np.tile(self.origin, width // 2)
         return self.snapped(name, array, -MAX_REACH, f"lie within {MAX_REACH:,} cells of the origin")

@@ -31,9 +31,9 @@ class Layer:
 
     def set_tiles(self, solid: np.ndarray | None) -> None:
         grid = self._grid
-        self.solid = solid
         self._runs.resize((1, 1) if solid is None else (grid.columns, grid.rows))
         self._bits.resize((1, 1) if solid is None else (grid.words, grid.rows))
+        self.solid = solid
         self._edited_rows = set() if solid is None else set(range(grid.rows))
 
     def change_tiles(self, cells: np.ndarray, solid: np.ndarray) -> None:
@@ -44,14 +44,15 @@ class Layer:
         self._edited_rows.update(cells[:, 1].tolist())
 
     def set_heights(self, heights: np.ndarray | None) -> None:
-        self.heights, self.datum, self.relief = heights, 0.0, 0.0
+        datum = relief = 0.0
         self._heights.resize((1, 1) if heights is None else heights.shape[::-1])
         if heights is not None:
-            self.datum, self.relief = float(heights.min()), float(np.ptp(heights))
-            self._heights.write(above := heights - np.float32(self.datum))
-            roofs = _roofs(above)
+            datum, relief = float(heights.min()), float(np.ptp(heights))
+            roofs = _roofs(above := heights - np.float32(datum))
             self._roofs.resize(roofs.shape[1::-1])
+            self._heights.write(above)
             self._roofs.write(roofs)
+        self.heights, self.datum, self.relief = heights, datum, relief
 
     def upload(self) -> None:
         """Bring the GPU up to date, before a search."""

@@ -42,6 +42,13 @@ class Muster:
 
     def draw(self, commands: Commands, units: Units, occlusion: bool, veil: Veil | None) -> bool:
         """Bring the moving and standing planes up to date, and say whether they may have changed."""
+        try:
+            return self._draw(commands, units, occlusion, veil)
+        except BaseException:  # such as exhausted memory, after which neither plane can be trusted
+            self._changes, self._any_moving = None, True
+            raise
+
+    def _draw(self, commands: Commands, units: Units, occlusion: bool, veil: Veil | None) -> bool:
         if occlusion != self._occlusion:
             self.disturb()
         veiled = np.flatnonzero(veil.near(units)) if veil else self._veiled[:0]

@@ -8,7 +8,6 @@ import numpy as np
 from fogbank.vision.grid import MAX_TICKS, TICKS, spread
 from fogbank.vision.units import Units
 
-MAX_POINTS = 1_000_000
 MAX_PAIRS = 200_000_000
 _PAIRS_AT_ONCE = 1 << 21
 WORTH_GUESSING = 4_000_000  # units times points, under which a second round trip costs more than it saves

@@ -11,7 +11,7 @@ from fogbank.gpu import Commands
 from fogbank.turns import takes_turns
 from fogbank.vision.grid import TICKS
 from fogbank.vision.map import FogMap
-from fogbank.vision.pairs import MAX_POINTS, WORTH_GUESSING, guesses, nearby
+from fogbank.vision.pairs import WORTH_GUESSING, guesses, nearby
 from fogbank.vision.planes import Scratch
 from fogbank.vision.settings import FogSettings
 from fogbank.vision.smoke import Smoky, Veil
@@ -80,12 +80,6 @@ class FogQuestions(FogMap):
         chosen = np.ones(len(teams), bool) if team is None else self.planes.allied(team)[teams]
         return np.flatnonzero(chosen if layer is None else chosen & (layers == layer))
 
-    def _points(self, name: str, points: ArrayLike) -> np.ndarray:
-        array = checks.real_array(name, points, (None, 2), "an array of shape (N, 2)")
-        if len(array) > MAX_POINTS:
-            raise ValueError(f"{name} must hold at most {MAX_POINTS:,} rows, not {len(array):,}")
-        return self.grid.ticks(name, array)
-
     def _sightings(
         self, units: Units, ticks: np.ndarray, pairs: Iterable[tuple[np.ndarray, np.ndarray]]
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -114,7 +108,7 @@ class FogQuestions(FogMap):
     def can_see(self, points: ArrayLike, team: int = 0, layer: int | None = None) -> np.ndarray:
         """(N,) bool: whether a team sees each of (N, 2) points, exactly there and not at the centre of its cell."""
         self._span(team, layer)
-        ticks = self._points("points", points)
+        ticks = self.grid.ticks("points", points)
         seen = self._seen_by_any(self.muster.units[self._side(team, layer)], ticks)
         if self.planes.has_revealed:
             on_map = np.flatnonzero(((ticks >= 0) & (ticks // TICKS < self.size)).all(axis=1))
@@ -125,7 +119,7 @@ class FogQuestions(FogMap):
 
     def who_sees(self, points: ArrayLike, team: int | None = None, layer: int | None = None) -> np.ndarray:
         """(K, 2) sorted rows of (point, unit), as indices into `points` and the last update's positions."""
-        ticks, side = self._points("points", points), self._side(team, layer)
+        ticks, side = self.grid.ticks("points", points), self._side(team, layer)
         units = self.muster.units[side]
         found = self._sightings(units, ticks, nearby(units, ticks))
         seers, targets = np.concatenate([np.zeros((2, 0), np.int64), *found], axis=1)
@@ -151,7 +145,7 @@ class FogQuestions(FogMap):
         layer: ArrayLike = 0,
     ) -> np.ndarray:
         """(N,) bool: whether an eye at each start would see its end, however far away."""
-        roster, targets = Roster(self.grid, "starts", starts), self._points("ends", ends)
+        roster, targets = Roster(self.grid, "starts", starts), self.grid.ticks("ends", ends)
         roster.set_sides(0, 1, layer, self.layers)
         roster.set_heights(eye_height, target_height)
         eyes = roster.units()

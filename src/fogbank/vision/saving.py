@@ -18,8 +18,8 @@ from fogbank.formats.atomic import replacing
 from fogbank.formats.errors import FileError
 from fogbank.gpu import Commands
 from fogbank.vision.clock import checked
-from fogbank.vision.grid import MAX_SIDE, MAX_TICKS, TICKS
-from fogbank.vision.units import MAX_CORNERS, MAX_HEIGHT, MAX_SHAPES, MAX_UNITS, Units
+from fogbank.vision.grid import MAX_ROWS, MAX_SIDE, MAX_TICKS, TICKS
+from fogbank.vision.units import MAX_CORNERS, MAX_HEIGHT, MAX_SHAPES, Units
 from fogbank.vision.walls import MAX_WALLS
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ def _build(kind: type[Fog], stream: _Stream) -> Fog:
 
 
 def _units(fog: "FogOfWar", stream: _Stream, count: Any, rows: Any) -> Units:
-    count = checks.whole_number("units", count, 0, MAX_UNITS)
+    count = checks.whole_number("units", count, 0, MAX_ROWS)
     if rows not in (1, count or 1):
         raise ValueError("its units and their traits differ in number")
     units = Units(stream.array("<i4", count, 4), stream.array("<i4", rows, 8))

@@ -10,7 +10,6 @@ from fogbank.gpu import Buffer
 from fogbank.vision.angles import directions
 from fogbank.vision.grid import MAX_REACH, Grid
 
-MAX_UNITS = 1_000_000
 MAX_SHAPES = 255
 MAX_CORNERS = 64
 MAX_HEIGHT = 1e6  # metres
@@ -93,8 +92,8 @@ class Shapes:
             raise ValueError(f"polygon is one too many: a fog holds at most {MAX_SHAPES} shapes")
         row = np.zeros_like(self.table[:1])
         row[0, 0, 0], row[0, 1 : 1 + len(corners)] = len(corners), corners
-        self.table = np.concatenate([self.table, row])
-        self.buffer.write(self.table)
+        self.buffer.write(table := np.concatenate([self.table, row]))
+        self.table = table
         return len(self)
 
 
@@ -102,11 +101,8 @@ class Roster:
     """Checks what a caller says of some units, where each value is one number for all or one for each."""
 
     def __init__(self, grid: Grid, name: str, positions: ArrayLike) -> None:
-        given = checks.real_array(name, positions, (None, 2), "an array of shape (N, 2)")
-        if len(given) > MAX_UNITS:
-            raise ValueError(f"{name} must hold at most {MAX_UNITS:,} rows, not {len(given):,}")
-        self._grid, self._count = grid, len(given)
-        self._eyes = grid.ticks(name, given)
+        self._eyes = grid.ticks(name, positions)
+        self._grid, self._count = grid, len(self._eyes)
         self._radii: np.ndarray | int = 0
         self._flags: np.ndarray | int = 0
         self._told: list[tuple[type, object]] | None = None
