@@ -23,7 +23,7 @@ COARSE |= {"shaft_steps": 2, "lamp_steps": 2, "media_shadow_texel": 1, "glass_la
 
 
 class Game:
-    def __init__(self, seed=0, tallest=36):
+    def __init__(self):
         solid = np.ones((24, 24), bool)
         solid[1:-1, 1:-1] = False
         solid[8:10, 4:12] = True
@@ -31,14 +31,16 @@ class Game:
         self.world.fog_of_war = fb.FogOfWar((16, 16), 1.5, (-12, -12), rate=2)
         self.world.fog_of_war.set_walls(self.world.level.slice(1.5))
         self.renderer = fb.Renderer(self.world, (32, 18), fb.Quality(**COARSE))
-        self._random, self._tallest = np.random.default_rng(seed), tallest
+        self._random = np.random.default_rng(0)
 
     def _place(self, height):
         x, z = self._random.uniform(-9, 9, 2)
         return x, height, z
 
     def _things(self):
-        uniform = self._random.uniform
+        def uniform(*limits):  # never twice the same, so that a cache that is keyed by value shows
+            return self._random.uniform(*limits) + 1e-9 * self.world.time
+
         things = [fb.Smoke(self._place(0.3), volume=uniform(3, 12), duration=uniform(2, 5), fade=1) for _ in range(2)]
         things += [fb.Mesh.box(uniform(0.5, 2, 3), position=self._place(1), solid=True)]
         things += [
@@ -56,6 +58,8 @@ class Game:
         world, renderer, random = self.world, self.renderer, self._random
         if frame == 0:
             world.haze = fb.Haze(random.uniform(0.01, 0.03))
+            for thing in world.things:  # after a round that was cut short
+                world.remove(thing)
             for thing in self._things():
                 world.add(thing)
         elif frame == 20:
@@ -69,7 +73,7 @@ class Game:
         elif frame == 70:
             self.renderer = fb.Renderer(world, renderer.size, renderer.quality) if random.random() < 0.1 else renderer
         if frame % 10 == 5:
-            height = int(random.integers(9, self._tallest)) if frame < 90 else 18
+            height = int(random.integers(9, 36)) if frame < 90 else 18
             renderer.size, renderer.team = (height * 16 // 9, height), int(random.integers(2))
             renderer.quality = fb.Quality(
                 step=random.uniform(0.2, 0.5), shadow_size=256 + frame // 10 % 2 * 64, **COARSE
@@ -86,8 +90,11 @@ class Game:
             if isinstance(thing, fb.Cloud):
                 thing.dissolve = random.uniform(0.1, 0.9)
 
-    def play_round(self):
-        for frame in range(ROUND):
+    def play_round(self, frames=ROUND, seed=None):
+        """Rounds with one `seed` are all but equal, so none needs a shader that the first did not."""
+        if seed is not None:
+            self._random = np.random.default_rng(seed)
+        for frame in range(frames):
             self._change(frame)
             world = self.world
             world.step(_STEP)

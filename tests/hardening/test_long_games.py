@@ -21,10 +21,10 @@ MOVERS = {
 def test_a_short_soak_holds_no_more_at_its_end():
     game, samples = Game(), []
     for _ in range(4):
-        game.play_round()
+        game.play_round(frames=32, seed=1)
         samples.append(census())
     first, last = samples[1], samples[-1]
-    assert last["GPU objects"] <= first["GPU objects"] + 1
+    assert last["GPU objects"] <= first["GPU objects"]
     assert last["GPU bytes"] <= 1.05 * first["GPU bytes"]
     assert last["Python objects"] <= first["Python objects"] + 100
 
