@@ -11,10 +11,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from test_layering import ORDER
 
 import fogbank as fb
 
 ROOT = Path(__file__).parents[2]
+PAGES = (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))
 BLOCK = re.compile(r"^ *```(python|toml)( needs-files)?\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
@@ -26,7 +28,7 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    pages = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))) if blocks(page, language)]
+    pages = [page for page in PAGES if blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=[page.name for page in pages])
 
 
@@ -58,3 +60,13 @@ def test_the_reference_is_current(python, tmp_path):
     assert all(f"| `{name}` |" in made for name in fb.Smoke.model_fields)
     kept = (ROOT / "docs/reference.md").read_text("utf-8")
     assert kept == made, "run: python -m fogbank.app.reference docs/reference.md"
+
+
+def test_troubleshooting_names_real_settings():
+    named = re.findall(r"`([A-Z]\w+)\.(\w+)`", (ROOT / "docs/troubleshooting.md").read_text("utf-8"))
+    known = {owner: {*dir(getattr(fb, owner)), *getattr(getattr(fb, owner), "model_fields", ())} for owner, _ in named}
+    assert len(named) > 40 and not [(owner, name) for owner, name in named if name not in known[owner]]
+
+
+def test_the_architecture_page_lists_the_packages_in_order():
+    assert re.findall(r"^\| `([a-z]+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE) == ORDER

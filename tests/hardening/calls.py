@@ -4,8 +4,11 @@ from types import SimpleNamespace
 
 import numpy as np
 from helpers import ground, indexed, level, side_camera, wall
+from PIL import Image
 
 import fogbank as fb
+from fogbank import bake
+from fogbank.hosts import pygame
 
 SIZE = (8, 6)
 POINTS, ENDS = [[0, 1, 1], [1, 1, 0]], [[9, 1, 1], [1, 1, 9]]
@@ -54,6 +57,14 @@ CALLS = {
     "shape.turned": {"rotation": [0, 90, 0]},
     "shape.scaled": {"scale": 2.0},
     **{f"shape.{name}": {"other": fb.Box(), "smoothing": 1.0} for name in ("blend", "intersect", "subtract")},
+    "Volume.load": {
+        "path": lambda stage: stage.folder / "slices.png",
+        "slices": [2, 1],
+        "bounds": [[0, 0, 0], [1, 1, 1]],
+    },
+    "sprites.draw": {"cloud": fb.Cloud(fb.Sphere()), "width": 16},
+    "veil.surface": {"size": SIZE, "view": [0, 0, 8, 6], "rotation": 30.0, "time": 1.0},
+    "veil.minimap": {"size": SIZE},
     "Scene.load": {"path": lambda stage: stage.folder / "floor.obj"},
     "Scene.parse": {"text": "version = 1", "folder": lambda stage: stage.folder, "level": None},
     "scene.seek": {"time": 1.0},
@@ -91,6 +102,13 @@ CALLS = {
     "fog.minimap": {"size": SIZE, "time": 1.0, **_SIDE},
     "fog.debug_view": {**_PICTURE, "show": ("walls",)},
 }
+_BAKE = {"folder": lambda stage: stage.folder / "baked", "name": "a", "format": "png", "progress": None}
+BAKES = {  # too slow to run with each argument in each form
+    "bake.noise": {"blue_size": 16, "seed": 1, **_BAKE},
+    "bake.volume": {"source": bake.puff(), "effect": None, "resolution": 8, "time": 1.0, **_BAKE},
+    "bake.flipbook": {"source": bake.puff(), "frames": 4, "size": 32, "start": 1.0, "duration": 1.0, "loop": True}
+    | {"view": [0, 0, -1], "padding": 1, "diagonals": True, "alpha": None, "quality": "low", **_BAKE},
+}
 
 
 class Stage(SimpleNamespace):
@@ -99,9 +117,11 @@ class Stage(SimpleNamespace):
     def __init__(self, folder):
         (folder / "floor.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
         (folder / "room.map").write_text("type octile\nheight 2\nwidth 3\nmap\n@..\n...\n")
+        Image.new("L", (4, 2), 99).save(folder / "slices.png")
         world = fb.World(level(ground(), wall(5)))
         world.add(fb.Smoke((0, 0.3, 0), volume=10))
         world.add(fb.Cloud(fb.Sphere(), (0, 40, 0), dissolve=1))
+        world.add(fb.Cloud(fb.Sphere(), position=(0, 9, 0)))
         world.fog_of_war = fog = fb.FogOfWar(SIZE, teams=2, layers=2)
         fog.set_walls(SEGMENTS)
         world.step(3)
@@ -109,11 +129,15 @@ class Stage(SimpleNamespace):
         fog.save(folder / "game.fog")
         super().__init__(folder=folder, world=world, level=world.level, start=world.snapshot(), shape=fb.Sphere())
         self.renderer, self.camera = fb.Renderer(world, SIZE, "low"), side_camera()
-        self.scene = fb.Scene.parse("version = 1")
+        self.scene, self.sprites, self.bake = fb.Scene.parse("version = 1"), fb.CloudSprites(), bake
 
     @property
     def fog(self):
         return self.world.fog_of_war
+
+    @property
+    def veil(self):
+        return pygame.Overlay(self.fog, team=1)
 
     def function(self, name):
         owner, _, method = name.partition(".")
@@ -121,4 +145,4 @@ class Stage(SimpleNamespace):
         return getattr(found, method) if method else found
 
     def arguments(self, name):
-        return {key: value(self) if callable(value) else value for key, value in CALLS[name].items()}
+        return {key: value(self) if callable(value) else value for key, value in (CALLS | BAKES)[name].items()}

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pygame
 import pytest
-from hardening.calls import CALLS, Stage
+from hardening.calls import BAKES, CALLS, Stage
 
 import fogbank as fb
 from fogbank.scene.level import Geometry
@@ -81,6 +82,7 @@ def plain(value):
         return plain(list(value.__dict__.values()))
     readers = {
         Geometry: lambda it: it.fingerprint,
+        pygame.Surface: lambda it: it.get_buffer().raw,
         fb.Frame: lambda it: it.image().tolist(),
         fb.World: lambda it: it.snapshot(),
         fb.Scene: lambda it: it.world.snapshot(),
@@ -113,7 +115,7 @@ def test_every_public_call_is_swept():
     assert not missing, "give each a line in tests/hardening/calls.py"
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", CALLS | BAKES)
 def test_a_call_refuses_each_bad_argument_and_changes_nothing(stage, name):
     stage.world.restore(stage.start)
     function, good, faults = stage.function(name), stage.arguments(name), {}
@@ -125,7 +127,7 @@ def test_a_call_refuses_each_bad_argument_and_changes_nothing(stage, name):
             if fault := refusal(lambda: function(**good | {key: bad}), key):  # noqa: B023
                 faults[key, label] = fault
     assert not faults
-    assert stage.world.snapshot() == before
+    assert stage.world.snapshot() == before and not list(stage.folder.glob("baked/*"))
 
 
 @pytest.mark.parametrize("name", CALLS)

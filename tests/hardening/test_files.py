@@ -15,6 +15,7 @@ from hardening.samples import FILES, read, write
 from helpers import around_grenade, ground, level
 
 import fogbank as fb
+from fogbank import bake
 
 each_file = pytest.mark.parametrize(("suffix", "content"), FILES, ids=[suffix for suffix, _ in FILES])
 ODD_VALUES = [None, True, -1, 0, 0.5, 2**31, 1e30, -1e30, float("nan"), "", "x", [], [1], [[0, 0]], {}]
@@ -61,6 +62,25 @@ def test_a_mutated_file_is_used_or_refused_by_name(tmp_path, rng, suffix, conten
             refused += 1
         victim.write_bytes(whole)
     assert refused > 5
+
+
+@pytest.mark.parametrize("format", ["png", "exr", "dds", "npy"])
+def test_a_baked_volume_is_read_as_people_save_it_and_survives_mutation(tmp_path, rng, format):
+    source = fb.Volume(np.arange(64.0).reshape(4, 4, 4), ((0, 0, 0), (1, 1, 1)))
+    manifest = bake.volume(source, tmp_path / "Été 2", name="дым 1", resolution=4, format=format)
+    clean, text, refused = fb.Volume.load(manifest).grid, manifest.read_text("utf-8"), 0
+    for encode in SAVINGS.values():
+        manifest.with_suffix(".JSON").write_bytes(encode(text))
+        assert np.array_equal(fb.Volume.load(manifest.with_suffix(".JSON")).grid, clean)
+    for victim in [manifest, manifest.with_suffix(f".{format}")] * 60:
+        whole = victim.read_bytes()
+        victim.write_bytes(mutated(whole, rng))
+        try:
+            assert np.isfinite(fb.Volume.load(manifest).grid).all()
+        except fb.FileError:
+            refused += 1
+        victim.write_bytes(whole)
+    assert refused > 20
 
 
 def with_an_odd_value(text, rng):
