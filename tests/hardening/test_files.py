@@ -188,6 +188,12 @@ def endless(start, megabytes=3000):
     return head + (packer.compress(bytes(1 << 20)) + packer.flush(zlib.Z_FULL_FLUSH)) * megabytes
 
 
+def endless_snapshot(_):
+    good = fb.World().snapshot()
+    bad = good[:12] + endless(zlib.decompress(good[12:]))
+    return lambda: fb.World().restore(bad)
+
+
 def endless_fog(_):
     good = fb.FogOfWar((4, 4)).to_bytes()
     body = endless(zlib.decompress(good[16:]))
@@ -220,6 +226,7 @@ def vast(*shape):
 
 
 TOO_MUCH = {
+    "snapshot": endless_snapshot,
     "saved fog": endless_fog,
     "texture": huge_texture,
     "glTF triangles": file(".gltf", samples.gltf().replace('"count": 3', '"count": 36000003')),

@@ -19,13 +19,13 @@ class Bloom:
 
     def draw(self, commands: Commands, size: tuple[int, int]) -> None:
         if size != self._size:
+            self._plan(size)
             self._size = size
-            self._plan()
         for entry, bindings, texels in self._steps:
             commands.run("bloom", kernel(_SHADER, entry), bindings, texels)
 
-    def _plan(self) -> None:
-        levels = [_level(tuple(-(-side // _BLOCK) for side in self._size))]
+    def _plan(self, size: tuple[int, int]) -> None:
+        levels = [_level(tuple(-(-side // _BLOCK) for side in size))]
         self._steps = [("extract", Bindings(self._bindings, new_glow=levels[0]), levels[0].size)]
         while len(levels) < 2 or min(levels[-1].size) > _COARSEST:
             smaller = _level(tuple(-(-side // 2) for side in levels[-1].size))

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.ambient.ambient import Ambient
 from fogbank.clouds.cloud import Cloud
-from fogbank.gpu import Bindings, Commands, Kernel, Record, Texture, Timer, gpu, kernel, struct
+from fogbank.gpu import Bindings, Commands, GpuError, Kernel, Record, Texture, Timer, gpu, kernel, struct
 from fogbank.media.features import Features, with_smoke
 from fogbank.media.quality import Quality
 from fogbank.render.debug import TONE_MAPPED, check_view, draw_shadow_view
@@ -47,6 +47,11 @@ class Renderer:
         self._world = world
         self._timer = Timer()
         self.governor = Governor(self._timer)  # holds the quality's budget, if it has one
+        self._start_over()
+
+    def _start_over(self) -> None:
+        """Make all that a frame keeps for the next."""
+        world = self._world
         self._lighting = Lighting()
         self._shadows = Shadows(self._lighting)
         self._ambient = Ambient(world.stage, world.obstacles, self._lighting)
@@ -65,6 +70,7 @@ class Renderer:
         self._occlusion = Occlusion(self._bindings, self._targets["normals"])
         self._finisher = Finisher(self._bindings)
         self._compiled: set[tuple[object, ...]] = set()
+        self._is_sound = True
 
     @property
     def world(self) -> World:
@@ -142,6 +148,15 @@ class Renderer:
         if not isinstance(camera, Camera):
             raise ValueError(f"camera must be a Camera, not {camera!r:.60}")
         check_view(debug)
+        if not self._is_sound:
+            self._start_over()
+        try:
+            return self._record(camera, depth, debug)
+        except GpuError:  # such as exhausted memory, which leaves caches that claim what was never drawn
+            self._is_sound = False
+            raise
+
+    def _record(self, camera: Camera, depth: np.ndarray | Texture | None, debug: str | None) -> Frame:
         self._quality: Quality = self.governor.choose(self._asked)
         world, size, quality = self._world, self._size, self._quality
         self._finisher.latest = None

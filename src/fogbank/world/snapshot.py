@@ -39,6 +39,7 @@ from fogbank.world.weather import Weather
 VERSION = 2  # version 1 had no clouds, and is otherwise the same
 _MAGIC = b"FOGBANK\0"
 _LARGEST = 2**31  # bytes, unpacked
+_LONGEST_DOCUMENT = 2**28
 _DTYPES = ("<f8", "<f4", "<i4", "<u4", "|u1")
 _HUGE = 1e18
 
@@ -93,7 +94,7 @@ def pack(state: State, level: Level | None) -> bytes:
         "geometries": [geometry.parts for geometry in geometries],
     }
     text = json.dumps(document, default=plain).encode()
-    if len(text) + len(arrays) + 8 > _LARGEST:
+    if len(text) > _LONGEST_DOCUMENT or len(text) + len(arrays) + 8 > _LARGEST:
         raise ValueError(f"a snapshot holds at most {_LARGEST:,} bytes of grids and meshes")
     return _MAGIC + struct.pack("<I", VERSION) + zlib.compress(struct.pack("<Q", len(text)) + text + arrays, 3)
 
@@ -125,19 +126,31 @@ def unpack(data: bytes, level: Level | None) -> State:
 
 def _read_document(packed: bytes | bytearray | memoryview) -> dict[str, Any]:
     stream = zlib.decompressobj()
-    raw = stream.decompress(packed, _LARGEST)
-    if not stream.eof or stream.unused_data:
-        raise ValueError("it is cut short, or too long")
-    end = 8 + struct.unpack_from("<Q", raw)[0]
+    raw = bytearray(stream.decompress(packed, 8))
+
+    def unpack_to(end: int) -> None:
+        """No more is unpacked than the document calls for, so that a few bytes cannot fill the memory."""
+        if end > _LARGEST:
+            raise ValueError(f"it claims more than {_LARGEST:,} bytes")
+        if end > len(raw):
+            raw.extend(stream.decompress(stream.unconsumed_tail, end - len(raw)))
+
+    end = 8 + checks.whole_number("its document's length", struct.unpack("<Q", raw)[0], 2, _LONGEST_DOCUMENT)
+    unpack_to(end)
 
     def with_arrays(table: dict[str, Any]) -> Any:
         if table.keys() != {"array"}:
             return table
         dtype, shape, offset = table["array"]
-        array = np.frombuffer(raw, _DTYPES[_DTYPES.index(dtype)], math.prod(shape), end + offset).reshape(shape)
+        kind, count = np.dtype(_DTYPES[_DTYPES.index(dtype)]), math.prod(map(int, shape))
+        unpack_to(end + offset + count * kind.itemsize)
+        array = np.frombuffer(raw, kind, count, end + offset).reshape(shape)
         return checks.within("an array", array, -_HUGE, _HUGE).copy()
 
-    return json.loads(raw[8:end], object_hook=with_arrays)
+    document = json.loads(raw[8:end], object_hook=with_arrays)
+    if stream.decompress(stream.unconsumed_tail, 1) or not stream.eof or stream.unused_data:
+        raise ValueError("it is cut short, or too long")
+    return document
 
 
 def _array(value: Any, shape: tuple[int | None, ...], limit: float = _HUGE) -> np.ndarray:
