@@ -7,10 +7,10 @@ import numpy as np
 from fogbank.app.demos.kit import gothic, props, textures
 from fogbank.app.demos.kit.builder import Builder, Paint, Span
 from fogbank.app.demos.kit.gothic import Lancet
-from fogbank.app.demos.village import BLUE, GOLD, IRON, LEAVES, TILES, WOOD
+from fogbank.app.demos.village import BLUE, GOLD, IRON, LEAVES, TILES
 
 STONE, FLAGS = Paint.of(textures.masonry(4.0, 10, 5), "#8c8484"), Paint.of(textures.masonry(4.8, 9, 6), "#948a80")
-TRIM = Paint.of(textures.grit(), "#b8ac9c")
+TRIM, OAK = (Paint.of(textures.grit(), code) for code in ("#b8ac9c", "#96603c"))
 HALF, LENGTH, EAVES, RIDGE = 7.0, 30.0, 13.0, 18.0
 _BAY, _WALL, _SILL = 6.0, 0.9, 4.4
 # Walls are set back under their windows. Fog of war shows a window's reveals as it shows the ground below them.
@@ -53,7 +53,7 @@ def _window_wall(b: Builder) -> None:
         b.box(TRIM, (window.x - 0.16, window.x + 0.16), window.y, (-0.35, -0.1))
         b.box(TRIM, window.sides, (8.5, 8.9), (-0.34, -0.11))
     for at in _PIERS:
-        b.box(TRIM, (at - 0.35, at + 0.35), (_SILL - 1.2, EAVES - 0.1), (-1.1, 0.45))
+        b.box(TRIM, (at - 0.35, at + 0.35), (0, EAVES - 0.1), (-1.1, 0.3))
 
 
 def _arcade(b: Builder) -> None:
@@ -97,15 +97,15 @@ def _roof(b: Builder) -> None:
     """Rafters under panels of tiles, of which more are missing towards the open end."""
     slope, pitch = np.hypot(HALF, RIDGE - EAVES), np.degrees(np.arctan2(RIDGE - EAVES, HALF))
     rafters, courses = np.arange(0, LENGTH + 0.1, 1.2), np.linspace(0, slope + 0.7, 8)
-    b.box(WOOD, (-0.2, 0.2), (RIDGE - 0.5, RIDGE), (-LENGTH, 0.5))
+    b.box(OAK, (-0.2, 0.2), (RIDGE - 0.5, RIDGE), (-LENGTH, 0.5))
     for at in _PIERS[1:-1]:
-        b.box(WOOD, (-HALF, HALF), (EAVES - 0.35, EAVES + 0.1), (-at - 0.2, -at + 0.2))
-        b.box(WOOD, (-0.16, 0.16), (EAVES, RIDGE - 0.3), (-at - 0.16, -at + 0.16))
+        b.box(OAK, (-HALF, HALF), (EAVES - 0.35, EAVES + 0.1), (-at - 0.2, -at + 0.2))
+        b.box(OAK, (-0.16, 0.16), (EAVES, RIDGE - 0.3), (-at - 0.16, -at + 0.16))
     for side, bare in ((-1, -1.0), (1, 4.5)):
         with b.at((0, RIDGE, 0), roll=-side * pitch):
             for at in rafters:
                 reach = courses[-1] if at > bare - 1 else b.random.uniform(0.2, 0.6) * slope
-                b.box(WOOD, (0, side * reach), (-0.3, 0), (-at - 0.1, -at + 0.1))
+                b.box(OAK, (0, side * reach), (-0.3, 0), (-at - 0.1, -at + 0.1))
             for (near, far), (high, low) in itertools.product(itertools.pairwise(rafters), itertools.pairwise(courses)):
                 if near > bare + b.random.uniform(0, 2.5) and b.random.random() > 0.07 + 0.15 * np.exp(-near / 14):
                     with b.at((0, 0.03, 0), pitch=-90):

@@ -21,11 +21,11 @@ Route = dict[float, Span]  # the x and z at each time
 # Each takes cover, fires, and waits out the smoke. Then blue charges through the gap and red falls back.
 _SQUADS: tuple[tuple[Route, ...], ...] = (
     (
-        {0: (-6, 6), 1.4: (-0.5, 4.4), 7.8: (-0.5, 4.4), 8.4: (0, 1.8), 9.2: (3.4, 0.8), 12: (11, -8)},
-        {0: (-3, 9), 1.7: (5.6, 8.4), 7.7: (5.6, 8.4), 8.6: (4.6, 4.6), 12: (14, -5)},
-        {0: (-8, 3), 1.2: (-4.4, 0.4), 7.9: (-4.4, 0.4), 9.4: (2.4, 0.2), 12: (8, -7.6)},
-        {0: (-7, 9), 1.9: (3.4, 6), 7.6: (3.4, 6), 8.4: (4.4, 3.2), 12: (13, -7.6)},
-        {0: (-7.4, 4.6), 2: (-1.8, 1.8), 7.6: (-1.8, 1.8), 9: (4.4, -0.2), 12: (11, -10.6)},
+        {0: (-6, 6), 1.4: (-0.5, 4.4), 7.8: (-0.5, 4.4), 8.4: (0, 1.8), 9.2: (3.4, 0.8), 12: (10.6, -10.6)},
+        {0: (-3, 9), 1.7: (5.6, 8.4), 7.7: (5.6, 8.4), 8.6: (4.6, 4.6), 12: (16.6, -7)},
+        {0: (-8, 3), 1.2: (-4.4, 0.4), 7.9: (-4.4, 0.4), 9.4: (1.6, -0.4), 12: (7.6, -11)},
+        {0: (-7, 9), 1.9: (3.4, 6), 7.6: (3.4, 6), 8.4: (4.4, 3.2), 12: (12.4, -7.6)},
+        {0: (-7.4, 4.6), 2: (-1.8, 1.8), 7.4: (-1.8, 1.8), 8.6: (2.8, -0.8), 12: (9.6, -13)},
     ),
     (
         {0: (20, -14), 1.3: (14.6, -10.2), 5: (14.6, -10.2), 6.5: (10.5, -7.5), 8.6: (10.5, -7.5), 12: (16, -15.6)},
@@ -36,15 +36,15 @@ _SQUADS: tuple[tuple[Route, ...], ...] = (
     ),
 )
 _SHOTS = ((0.9, 1.4, 1.7, 2.1, 2.4, 2.9, 5.2, 7.9, 8.3, 8.9, 9.6), (0.6, 1.2, 1.6, 2.0, 2.6, 3.1, 8.0, 8.5))  # seconds
-_MUZZLE, _TRACER_SPEED = 1.65, 45
+_MUZZLE, _TRACER_SPEED = 1.9, 40
 _SQUAD_HEADINGS = (137, -43)  # degrees about y
 # Companies of 7 ranks of 7, by the route of the middle of each. Red's come up while the smoke hides them.
 _COMPANIES: tuple[tuple[Route, ...], ...] = (
     (
         {5: (-15.6, -3), 12: (-15.6, 2)},
         {5: (-15.6, -17), 12: (-15.6, -13.5)},
-        {5: (-18.6, 14.4), 12: (-14.6, 12)},
-        {5: (-3, 27), 12: (-2, 16)},
+        {5: (-15, 28), 12: (-12.6, 17)},
+        {5: (-3, 26), 12: (-1, 13.6)},
         {5: (16, 17), 12: (14.6, 12)},
     ),
     (
@@ -92,9 +92,11 @@ def cast() -> dict[str, Geometry]:
     models = {}
     for (team, color), in_squad in itertools.product(enumerate((BLUE, RED)), (True, False)):
         b = Builder()
-        (props.figure if in_squad else props.pikeman)(b, color, IRON, SKIN)
         if in_squad:
+            props.figure(b, color, IRON, SKIN, aiming=True)
             b.lathe(color, [(0.56, 0.06), (0.42, 0.06)], 24)
+        else:
+            props.pikeman(b, color, IRON, SKIN)
         models[team, in_squad] = Geometry.from_parts(b.parts())
     return {unit.name: models[unit.team, unit.in_squad] for unit in units()}
 
@@ -115,14 +117,18 @@ def _shot(name: str, time: float, shooter: Unit, mark: Unit) -> str:
     (x, z), (far_x, far_z) = shooter.at(time), mark.at(time)
     run = np.array([far_x - x, 0, far_z - z])
     length = float(np.linalg.norm(run))
-    muzzle, start, end = (((x, _MUZZLE, z) + run * out / length).round(2).tolist() for out in (0.9, 2, length))
+    muzzle, start, end = (((x, _MUZZLE, z) + run * out / length).round(2).tolist() for out in (1.6, 2.6, length))
     lands = round(time + length / _TRACER_SPEED, 2)
     return f"""
 [effects.{name}]
-kind = "mesh"
-geometry = {{ kind = "box", size = [0.07, 0.07, 2.4] }}
-color = [1, 0.85, 0.3]
-rotation = [0, {math.degrees(math.atan2(run[0], run[2])):.1f}, 0]
+kind = "cloud"
+shape = {{ kind = "capsule", radius = 0.075, height = 2.2 }}
+look = {{ ramp = ["#ff7020", "#ffd840"], tint = 0, rim = 0 }}
+noise_strength = 0
+turbulence = 0
+drift = 0
+shadow = 0
+rotation = [90, {math.degrees(math.atan2(run[0], run[2])):.1f}, 0]
 unit = true
 
 [keyframes.effects.{name}]

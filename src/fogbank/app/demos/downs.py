@@ -9,7 +9,7 @@ from fogbank.app.demos.courtyard import CREAM, LINEN, OCHRE, PANE, ROSE, TRIM
 from fogbank.app.demos.kit import architecture as arch
 from fogbank.app.demos.kit import land, props, textures
 from fogbank.app.demos.kit.builder import Builder, Paint
-from fogbank.app.demos.village import AUTUMN, GOLD, LEAVES, TILES, TIMBER
+from fogbank.app.demos.village import AUTUMN, GOLD, LEAVES, TILES, TIMBER, WOOD
 from fogbank.scene.level import Geometry, Level
 
 LAKE = -130.0  # its height
@@ -56,9 +56,9 @@ def _pasture(b: Builder) -> None:
     """A fence, sheep and flowers, on the slope that faces the camera."""
     posts = np.array([_on_ground(x, -88 + 0.012 * (x + 40) ** 2) for x in np.arange(-64, -8, 2.5)])
     for post, following in itertools.pairwise(posts):
-        b.rod(LINEN, post, post + np.array([0, 1.6, 0]), 0.11)
+        b.rod(WOOD, post, post + np.array([0, 1.6, 0]), 0.16)
         for rail in np.array([(0, 0.85, 0), (0, 1.35, 0)]):
-            b.rod(LINEN, post + rail, following + rail, 0.07)
+            b.rod(WOOD, post + rail, following + rail, 0.11)
     for x, z in ((-45, -77), (-41.5, -79), (-37, -74), (-30, -80), (-27.5, -78)):
         with b.at(_on_ground(x, z), b.random.uniform(-50, 50) + 180 * b.random.integers(2)):
             b.box(PANE, (0.55, 0.95), (0.75, 1.1), (-0.14, 0.14))
@@ -66,9 +66,9 @@ def _pasture(b: Builder) -> None:
                 b.box(PANE, (leg - 0.06, leg + 0.06), (0, 0.7), (-0.2, 0.2))
             with b.at((0.7, 0.98, 0), roll=90):
                 b.lathe(LINEN, [(0, 0), (0.36, 0.2), (0.44, 0.7), (0.36, 1.2), (0, 1.4)], 9)
-    for x, z in b.random.uniform((-62, -96), (-8, -58), (150, 2)):
+    for x, z in b.random.uniform((-62, -96), (-8, -58), (80, 2)):
         with b.at(_on_ground(x, z)):
-            props.foliage(b, [(GOLD, LINEN, LEAVES[2])[b.random.integers(3)]], (0, 0.45, 0), (0.9, 0.1, 0.9), 0.13, 12)
+            props.foliage(b, [(GOLD, LINEN, LEAVES[2])[b.random.integers(3)]], (0, 0.45, 0), (0.7, 0.1, 0.7), 0.22, 9)
 
 
 def cast() -> dict[str, Geometry]:

@@ -8,6 +8,9 @@ import numpy as np
 from fogbank.app.demos.kit.builder import Builder, Paint, rectangle
 from fogbank.settings import Vector
 
+_RIFLE_HELD = ((-0.33, 0.98, 0.29), (0.16, 1.22, 0.29), (0.5, 1.39, 0.29))
+_RIFLE_AIMED = ((-0.14, 1.44, 0.1), (-0.1, 1.45, 0.68), (-0.07, 1.46, 1.1))
+
 
 def crate(b: Builder, wood: Paint, size: float) -> None:
     half, batten, frame = size / 2, 0.11 * size, wood.times(0.68)
@@ -63,8 +66,9 @@ def bunting(b: Builder, flags: Sequence[Paint], cord: Paint, start: Vector, end:
         b.sheets(paint, [[here, here + 0.7 * run, here + 0.35 * run + b.random.normal((0, -0.42, 0), (0.05, 0, 0.05))]])
 
 
-def figure(b: Builder, jacket: Paint, gear: Paint, skin: Paint) -> None:
-    """A sentry 1.8 m tall, who faces +z."""
+def figure(b: Builder, jacket: Paint, gear: Paint, skin: Paint, aiming: bool = False) -> None:
+    """A sentry 1.8 m tall, who faces +z, with a rifle across the chest or else `aiming` ahead."""
+    butt, grip, muzzle = _RIFLE_AIMED if aiming else _RIFLE_HELD
     for side in (-1, 1):
         hip, knee, ankle = (
             (0.1 * side, 0.95, 0),
@@ -74,16 +78,17 @@ def figure(b: Builder, jacket: Paint, gear: Paint, skin: Paint) -> None:
         b.rod(gear, hip, knee, 0.1, 10)
         b.rod(gear, knee, ankle, 0.08, 10)
         b.box(gear.times(0.5), (ankle[0] - 0.07, ankle[0] + 0.07), (0, 0.11), (ankle[2] - 0.1, ankle[2] + 0.2))
-        shoulder, elbow = (0.21 * side, 1.44, 0), (0.33 * side, 1.14, 0.06)
+        shoulder, elbow = (0.21 * side, 1.44, 0), (0.33 * side, 1.14 + 0.1 * aiming, 0.06 + 0.14 * aiming)
+        hand = (-0.1, 1.4, 0.42 + 0.1 * side) if aiming else (0.14 * side, 1.13 + 0.07 * side, 0.27)
         b.rod(jacket, shoulder, elbow, 0.075, 10)
-        b.rod(jacket, elbow, (0.14 * side, 1.13 + 0.07 * side, 0.27), 0.06, 10)
+        b.rod(jacket, elbow, hand, 0.06, 10)
     b.lathe(jacket, [(0, 0.86), (0.2, 0.86), (0.18, 1.08), (0.22, 1.35), (0.2, 1.46), (0.07, 1.53)])
     b.cylinder(gear, 0.205, (0.96, 1.03))
     b.lathe(skin, [(0.06, 1.5), (0.1, 1.57), (0.11, 1.68)])
     b.lathe(jacket, [(0, 1.66), (0.15, 1.66), (0.135, 1.74), (0.08, 1.8), (0, 1.82)])
     b.box(gear.times(0.4), (-0.09, 0.09), (1.61, 1.655), (0.04, 0.125))
-    b.rod(gear.times(0.4), (-0.33, 0.98, 0.29), (0.16, 1.22, 0.29), 0.055)
-    b.rod(gear.times(0.4), (0.16, 1.22, 0.29), (0.5, 1.39, 0.29), 0.022)
+    b.rod(gear.times(0.4), butt, grip, 0.055)
+    b.rod(gear.times(0.4), grip, muzzle, 0.022)
 
 
 def grenade(b: Builder, shell: Paint, stripe: Paint) -> None:
