@@ -309,11 +309,13 @@ def test_a_caster_follows_any_matrix_and_is_gone_while_hidden(scene, rng):
         placed = apply(pose.world_from_geometry, local) + world.stage.origin
         assert np.allclose(placed, axes.to_world(apply(model[0], vertices)), atol=1e-5)
 
-    world.restore(world.snapshot())
-    for now, things in [(model[0], (mesh,)), (None, ()), (np.diag([0, 0, 0, 1]), ()), (model[0], (mesh,))]:
+    saved = world.snapshot()
+    for now, things in [(model[0], (mesh,)), (None, ()), (np.diag([0, 0, 0, 1]), ()), (model[0], (mesh,))] * 2:
         model[0] = now
         overlay.draw(VIEW, PROJECTION)
         assert world.things == things
+        world.restore(saved)  # which must leave no copy of it standing
+    overlay.draw(VIEW, PROJECTION)
     overlay.remove_caster(mesh)
     overlay.draw(VIEW, PROJECTION)
     assert not world.things

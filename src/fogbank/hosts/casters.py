@@ -59,6 +59,7 @@ class Casters:
     def __init__(self, world: World, axes: Axes) -> None:
         self._world, self._axes = world, axes
         self._links: dict[Mesh, _Link] = {}
+        self._known: set[Mesh] = set()  # those that the world held at the last look
 
     def add(self, pieces: Iterable[Piece], locate: Locator, **settings: Any) -> Mesh:
         if not callable(locate):
@@ -69,6 +70,8 @@ class Casters:
         parts = parts_of(((points, corners, mirror @ placed) for points, corners, placed in pieces), self._axes)
         mesh, link = Mesh(geometry=Geometry.from_parts(parts), **settings), _Link(locate, mirror)
         self._move(mesh, link)
+        if not self._links:
+            self._known = set(self._world.stage.meshes)
         self._links[mesh] = link
         return mesh
 
@@ -81,24 +84,24 @@ class Casters:
             self.remove(mesh)
 
     def update(self) -> None:
-        if not self._links:
-            return
-        meshes = set(self._world.stage.meshes)
+        meshes = set(self._world.stage.meshes) if self._links else set()
+        strangers = meshes - self._known - self._links.keys()
         for mesh, link in list(self._links.items()):
-            if link.shown and mesh not in meshes and not self._find_again(mesh, link, meshes):
+            if mesh not in meshes and not self._replace_copy(mesh, link, strangers) and link.shown:
                 del self._links[mesh]  # the game has taken it out of the world
             else:
                 self._move(mesh, link)
+        self._known = meshes
 
-    def _find_again(self, mesh: Mesh, link: _Link, meshes: set[Mesh]) -> bool:
-        """`World.restore` makes new meshes. The caster takes the place of one that has its triangles."""
-        copies = (other for other in meshes - self._links.keys() if other.geometry is not mesh.geometry)
-        copy = next((other for other in copies if other.geometry.fingerprint == mesh.geometry.fingerprint), None)
-        if copy is not None:
-            meshes.remove(copy)
-            self._world.remove(copy)
-            link.shown, link.placed = False, b""
-        return copy is not None
+    def _replace_copy(self, mesh: Mesh, link: _Link, strangers: set[Mesh]) -> bool:
+        """`World.restore` makes new meshes. A caster takes the place of one that has its triangles."""
+        for other in strangers:
+            if other.geometry is not mesh.geometry and other.geometry.fingerprint == mesh.geometry.fingerprint:
+                strangers.remove(other)
+                self._world.remove(other)
+                link.shown, link.placed = False, b""
+                return True
+        return False
 
     def _move(self, mesh: Mesh, link: _Link) -> None:
         found = link.locate()

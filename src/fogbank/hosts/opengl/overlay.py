@@ -90,9 +90,9 @@ class ContextOverlay(BaseOverlay):
         self.bytes_moved = 4 * pixels * (ground is None) + self._packer.nbytes
 
     def close(self) -> None:
-        """Free what the overlay holds in the host's context, which must be current, and remove the casters."""
+        """Remove the casters, and free what the overlay holds in the host's context, unless that has gone."""
         self._casters.clear()
-        if self._canvas is not None:
+        if self._canvas is not None and current_context():
             self._enter_context()
             self._canvas.release()
         self._canvas = self._context = None
