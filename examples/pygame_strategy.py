@@ -78,11 +78,17 @@ def march(dt):
         places[free] = moved[free]
 
 
+def in_sight(team):
+    """By cell, which for a crowd is far less work than `fog.can_see`."""
+    columns, rows = places.astype(int).T
+    return fog.visible(team)[rows, columns]
+
+
 def fight(dt):
     """Returns who shoots whom. Nobody shoots what their team cannot see, and the fallen start again from home."""
     shots = []
     for team in (0, 1):
-        ours, theirs = np.flatnonzero(teams == team), np.flatnonzero((teams != team) & fog.can_see(places, team))
+        ours, theirs = np.flatnonzero(teams == team), np.flatnonzero((teams != team) & in_sight(team))
         gap, nearest = spatial.KDTree(places[theirs]).query(places[ours], distance_upper_bound=5)
         firing = np.isfinite(gap) & (rng.random(len(ours)) < 2 * dt)
         shots += zip(ours[firing], theirs[nearest[firing]], strict=True)
@@ -159,7 +165,7 @@ while True:
             {0: "You have lost every flag", 4: "Victory!", 5: "A rout!"}.get(held, f"You hold {held} flags of 5")
         )
 
-    seen, pixels = fog.can_see(places, team=0), (places - corner) * CELL
+    seen, pixels = in_sight(0), (places - corner) * CELL
     screen.blit(land, -corner * CELL)
     looks = np.where(chosen, 2, teams)
     screen.fblits([(sprites[look], at) for look, at in zip(looks[seen], (pixels[seen] - 8).tolist(), strict=True)])

@@ -1,7 +1,5 @@
 """Fog of war and clouds as pygame surfaces."""
 
-import math
-
 import numpy as np
 import pygame
 from numpy.typing import ArrayLike
@@ -17,7 +15,7 @@ from fogbank.vision.picture import View
 
 _SHADER = "hosts/veil.wgsl"
 _BEND = 10  # steps of 255 in a second difference of the lattice, over which the patches round a node are drawn in full
-_WIDEST = 8  # pixels between nodes
+_SPACINGS = ((24, 8), (8, 4), (2, 2), (0, 1))  # from so many pixels to a cell, so many between nodes
 
 
 def _surface(pixels: np.ndarray) -> pygame.Surface:
@@ -80,8 +78,7 @@ class Overlay:
         """With no GPU, a pixel of the veil is dear. So it is drawn on a lattice, and in full only where it is sharp."""
         placed = View.of(self.fog.grid, size, view, rotation)
         cell = self.fog.grid.cell / np.linalg.norm(placed.axes, axis=1).max()  # in pixels
-        spacing = int(np.clip(2 ** math.floor(math.log2(cell / 2)), 1 + (cell >= 2), _WIDEST))
-        spacing = spacing if gpu().software else 1
+        spacing = next(gap for least, gap in _SPACINGS if cell >= least) if gpu().software else 1
         columns, rows = (-(-side // spacing) for side in placed.size)
         if self._pixels.shape != (rows * spacing, columns * spacing):
             self._pixels = np.empty((rows * spacing, columns * spacing), np.uint32)

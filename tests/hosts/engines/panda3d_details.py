@@ -49,6 +49,10 @@ def built_in(camera):
 whole = shown()
 assert difference(whole, built_in(stage.camera(target))).mean() < 1
 
+base.win.set_inverted(True)
+assert difference(shown()[::-1], whole).mean() < 0.5
+base.win.set_inverted(False)
+
 # A lens that is turned within its camera.
 turn = base.camera.get_hpr()
 base.camera.set_hpr(0, 0, 0)
