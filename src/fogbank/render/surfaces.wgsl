@@ -123,12 +123,15 @@ fn composite(@builtin(global_invocation_id) id: vec3u) {
     textureStore(new_picture, pixel, vec4f(min(light, vec3f(6e4)), over.w));
 }
 
-// The step to whichever neighbour lies nearer in depth, and so on the same surface.
+// The step to whichever neighbour is on the same surface: it lies in line with the pixel beyond it, and near in depth.
 fn tangent(pixel: vec2i, p: vec3f, way: vec2i) -> vec3f {
     let depth = depth_at(pixel);
     let ahead = select(depth_at(pixel + way), FAR, any(pixel + way >= view.size));
     let behind = select(depth_at(pixel - way), FAR, any(pixel < way));
-    let forward = abs(ahead - depth) <= abs(behind - depth);
+    let steps = vec2f(ahead, behind) - depth;
+    let bends = vec2f(depth_at(pixel + 2 * way), depth_at(pixel - 2 * way)) - depth - 2.0 * steps;
+    let unlike = abs(bends) + 0.05 * abs(steps);
+    let forward = unlike.x <= unlike.y;
     let other = select(behind, ahead, forward);
     return position_at(pixel + select(-way, way, forward), select(other, depth, other == FAR)) - p;
 }
