@@ -49,7 +49,7 @@ fn beam_through(index: u32, beam: ViewRay) -> vec2f {
     let limits = view.depth_range * ray.speed;
     let span = clamp(cloud_span(cloud, ray, widest), limits.xx, limits.yy);
     let caution = select(1.0, 1.25, ray.front < FAR); // a front is not quite a distance
-    let pit = cloud.noise_total * BUMP_PIT + 0.5 * cloud.softness + CLOUD_OPAQUE / max(cloud.density, 1e-6) / 2.0;
+    let pit = cloud.noise_total * BUMP_PIT + 0.5 * cloud.softness + CLOUD_OPAQUE / max(cloud.density, 1e-6);
     let spread = pixels * caution * cloud_job.pixel / cloud_places[index].radius / vec2f(1.0, ray.speed);
     var found = vec2f(FAR, -FAR);
     var s = select(span.x, min(card_at(ray, span.x), span.y), FLAT);

@@ -16,6 +16,7 @@ MAX_SHAPES = 512
 _SHADER = "clouds/bricks.wgsl"
 _SLOT = np.array([96, 64, 72])  # voxels
 _PILE = 16  # slots along z, before another pile is begun
+_ROW = 4 * int(constant(_SHADER, "ROW_PAIRS"))  # bytes
 _MARGIN = constant("clouds/field.wgsl", "BRICK_MARGIN")
 _PLAIN_VOXELS = 52**3  # for one primitive; more get more, up to a whole slot
 
@@ -70,31 +71,30 @@ def sculpt_of(shape: Shape) -> Sculpt:
 @functools.cache
 def _bumps() -> Texture:
     side = int(constant("media/noise.wgsl", "NOISE_SIDE"))
-    bumps = Texture("cloud bumps", "rgba16float", (side,) * 3, "write")
+    bumps, pairs = Texture("cloud bumps", "r16float", (side,) * 3, "read"), Buffer("voxels", nbytes=_ROW * side**2)
     with Commands() as commands:
-        commands.run("noise", kernel(_SHADER, "bumps"), Bindings(baked=bumps), bumps.size)
+        commands.run("noise", kernel(_SHADER, "bumps"), Bindings(voxel_pairs=pairs), (side // 2, side, side))
+        bumps.copy_from(commands.encoder, pairs, _ROW, bumps.size, (0, 0, 0))
     return bumps
 
 
 class Bricks:
-    def __init__(self, shared: Bindings) -> None:
+    def __init__(self) -> None:
         self.slots: Slots[Brick] = Slots()
         self._unbaked: set[Brick] = set()
-        self._atlas = Texture("cloud bricks", "rgba16float", (1, 1, 1), "write")
+        self._atlas = Texture("cloud bricks", "r16float", (1, 1, 1), "read")
+        self._slopes = Texture("cloud slopes", "rgba16float", (1, 1, 1), "write")
         self._job = Record("brick job", struct(_SHADER, "BrickJob"))
-        self._steps, self._masks = Buffer("shape"), Buffer("step masks")
-        slopes = Texture("block slopes", "rgba16float", tuple(_SLOT // 4), "write")
-        distances = Buffer("block distances", nbytes=int(_SLOT.prod()) // 16)
-        self._blurring = Bindings(
-            shared,
+        self._steps, self._masks, self._blocks, self._pairs = map(Buffer, ("shape", "step masks", "blocks", "voxels"))
+        self._baking = Bindings(
             brick_job=self._job,
             shape_steps=self._steps,
             step_masks=self._masks,
-            block_distances=distances,
-            baked=slopes,
+            block_distances=self._blocks,
+            voxel_pairs=self._pairs,
+            baked=self._slopes,
         )
-        self._filling = Bindings(self._blurring, block_slopes=slopes, baked=self._atlas)
-        self.bindings = Bindings(cloud_bricks=self._atlas, bumps=_bumps())
+        self.bindings = Bindings(cloud_bricks=self._atlas, cloud_slopes=self._slopes, bumps=_bumps())
 
     def check_room(self, coming: list[Brick], going: list[Brick]) -> None:
         if self.slots.count_after(coming, going) > MAX_SHAPES:
@@ -130,6 +130,7 @@ class Bricks:
             return
         needed = np.max([self._corner(brick) + _SLOT for brick in self._unbaked] + [self._atlas.size], axis=0)
         self._atlas.resize(tuple(needed.tolist()), keep=True)
+        self._slopes.resize(tuple((needed // 4).tolist()), keep=True)
         for brick in list(self._unbaked):
             blocks, words = brick.voxels // 4, -(-len(brick.steps) // 32)
             count = int(blocks.prod())
@@ -139,12 +140,17 @@ class Bricks:
                 steps=len(brick.steps),
                 words=words,
                 blocks=blocks,
-                corner=self._corner(brick),
+                corner=self._corner(brick) // 4,
             )
             self._steps.write(brick.steps)
             self._masks.reserve(4 * words * count)
+            self._blocks.reserve(4 * count)
+            self._pairs.reserve(_ROW * int(brick.voxels[1:].prod()))
             with Commands() as commands:
-                commands.run("bake", kernel(_SHADER, "prune"), self._blurring, count)
-                commands.run("bake", kernel(_SHADER, "blur"), self._blurring, count)
-                commands.run("bake", kernel(_SHADER, "fill"), self._filling, 16 * count)
+                commands.run("bake", kernel(_SHADER, "prune"), self._baking, count)
+                commands.run("bake", kernel(_SHADER, "blur"), self._baking, count)
+                commands.run("bake", kernel(_SHADER, "fill"), self._baking, 16 * count)
+                self._atlas.copy_from(
+                    commands.encoder, self._pairs, _ROW, brick.voxels.tolist(), self._corner(brick).tolist()
+                )
             self._unbaked.remove(brick)

@@ -1,9 +1,10 @@
-// Bakes a shape to a brick of distance and blurred slope. The middle of each block of 4 x 4 x 4 voxels is done first:
-// it finds which steps can matter in that block, and the blur is taken over those middles.
+// Bakes a shape to a brick of distance, and a coarse one of its blurred slope. The middle of each block of 4 x 4 x 4
+// voxels is done first: it finds which steps can matter in that block, and the blur is taken over those middles.
 #include "gpu/threads.wgsl"
 #include "media/noise_bake.wgsl"
 #include "scene/shapes.wgsl"
 
+const ROW_PAIRS = 64;
 const BUMP_CELLS = 8.0; // as in clouds/field.wgsl
 
 struct BrickJob {
@@ -12,14 +13,14 @@ struct BrickJob {
     voxel: vec3f,
     words: u32, // of each block's mask
     blocks: vec3i,
-    corner: vec3i, // in the atlas
+    corner: vec3i, // in the atlas of slopes
 }
 
 @bind var<uniform> brick_job: BrickJob;
 @bind var<storage, read_write> step_masks: array<u32>;
 @bind var<storage, read_write> block_distances: array<f32>;
-@bind var block_slopes: texture_3d<f32>;
-@bind var clamping: sampler;
+// Pairs of 16-bit floats, to be copied to a texture of one channel. That is read twice as fast, but cannot be written.
+@bind var<storage, read_write> voxel_pairs: array<u32>;
 
 fn block_of(index: u32) -> vec3i {
     let n = brick_job.blocks;
@@ -68,13 +69,7 @@ fn blur(@builtin(global_invocation_id) id: vec3u) {
         slope += vec3f(offset) * weights.yzx * weights.zxy * block_distances[block.x + n.x * (block.y + n.y * block.z)];
     }
     let run = 4.0 * brick_job.voxel * vec3f(min(home + 1, n - 1) - max(home - 1, vec3i(0)));
-    textureStore(baked, home, vec4f(slope / (2.2 * 2.2 * run), 0.0));
-}
-
-fn store_voxel(voxel: vec3i, stack: ShapeStack) {
-    let block = clamp((vec3f(voxel) + 0.5) / 4.0, vec3f(0.5), vec3f(brick_job.blocks) - 0.5);
-    let slope = textureSampleLevel(block_slopes, clamping, block / vec3f(textureDimensions(block_slopes)), 0.0).xyz;
-    textureStore(baked, brick_job.corner + voxel, vec4f(clamp(stack.top.x, -1e3, 1e3), slope));
+    textureStore(baked, brick_job.corner + home, vec4f(slope / (2.2 * 2.2 * run), 0.0));
 }
 
 // A thread does four voxels in a row, which share the reading of each step.
@@ -97,15 +92,16 @@ fn fill(@builtin(global_invocation_id) id: vec3u) {
             stacks[3] = after_step(stacks[3], it, p + 3.0 * along);
         }
     }
-    store_voxel(voxel, stacks[0]);
-    store_voxel(voxel + vec3i(1, 0, 0), stacks[1]);
-    store_voxel(voxel + vec3i(2, 0, 0), stacks[2]);
-    store_voxel(voxel + vec3i(3, 0, 0), stacks[3]);
+    let found = clamp(vec4f(stacks[0].top.x, stacks[1].top.x, stacks[2].top.x, stacks[3].top.x), vec4f(-1e3), vec4f(1e3));
+    let first = voxel.x / 2 + ROW_PAIRS * (voxel.y + 4 * brick_job.blocks.y * voxel.z);
+    voxel_pairs[first] = pack2x16float(found.xy);
+    voxel_pairs[first + 1] = pack2x16float(found.zw);
 }
 
-// One octave of bumps: their height, and the distance in cells to the middle of the nearest.
+// The height of one octave of bumps.
 @compute @workgroup_size(8, 8, 1)
 fn bumps(@builtin(global_invocation_id) id: vec3u) {
-    let height = billows(tile_position(id), i32(BUMP_CELLS));
-    textureStore(baked, vec3i(id), vec4f(height, sqrt(MEAN_SQUARED_DISTANCE - height + 0.01), 0.0, 0.0));
+    let voxel = id * vec3u(2u, 1u, 1u);
+    let pair = vec2f(billows(tile_position(voxel), i32(BUMP_CELLS)), billows(tile_position(voxel + vec3u(1u, 0u, 0u)), i32(BUMP_CELLS)));
+    voxel_pairs[id.x + u32(ROW_PAIRS) * (id.y + u32(NOISE_SIDE) * id.z)] = pack2x16float(pair);
 }

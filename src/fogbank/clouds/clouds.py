@@ -16,7 +16,7 @@ from fogbank.clouds.rows import SHADER, Stance, bricks_of, cloud_row
 from fogbank.clouds.saving import SavedClouds
 from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
 from fogbank.clouds.slots import Slots, holding, ranked
-from fogbank.gpu import Buffer, Commands, Record, gpu, struct
+from fogbank.gpu import Buffer, Commands, Record, struct
 from fogbank.media.features import Features
 from fogbank.media.media import Media
 from fogbank.settings import Vector
@@ -49,7 +49,7 @@ class Clouds:
         self._wind: Vector = (0, 0, 0)
         self._edited, self._placed = False, (0.0, b"")
         self._rows, self._places = (np.zeros(0, struct(SHADER, name)) for name in ("Cloud", "CloudPlace"))
-        self._bricks, self._looks = Bricks(media.bindings), Looks()
+        self._bricks, self._looks = Bricks(), Looks()
         self._table, self._place_table = Buffer("clouds"), Buffer("cloud places")
         self._fronts, self._cast_for = Fronts(media.bindings, for_view=False), b""
         self._census = Record("cloud census", struct("clouds/queries.wgsl", "CloudCensus"))
@@ -171,7 +171,6 @@ class Clouds:
             return
         if edited := self._edited:
             self._upload_rows()
-        self._edited, self._placed = False, (time, origin.tobytes())
         self.revision += 1
         if len(left := self.left):
             places = self._places[: left[-1] + 1]
@@ -184,6 +183,7 @@ class Clouds:
                 self._fronts.cast(commands, "cloud fronts", self.melting, self.features)
                 self._cast_for = melting
             self._fronts.find(commands, self.melting, len(self._rows))
+        self._edited, self._placed = False, (time, origin.tobytes())  # last, so that a failure is made good next time
 
     def boxes(self) -> np.ndarray:
         """(N, 2, 3), round the clouds that are left."""
@@ -197,12 +197,10 @@ class Clouds:
         self.left = left = np.flatnonzero((self.radii > 0) & (amounts < 1))
         melting = left[amounts[left] > 0]
         self.melting, self._places["melting"][: len(melting)] = len(melting), melting
-        # A GPU skips a branch that no cloud takes, so there a dissolve never has to wait for a compiler.
-        eager = not gpu().software
         self.features = {
-            "DISSOLVING": eager or len(melting) > 0,
-            "CUTTING": eager or bool(rows["melt"]["cutter_radius"][melting].any()),
-            "MANY_OCTAVES": eager or bool((rows["octaves"][left] > 1).any()),
+            "DISSOLVING": len(melting) > 0,
+            "CUTTING": bool(rows["melt"]["cutter_radius"].take(left).any()),
+            "MANY_OCTAVES": bool((rows["octaves"].take(left) > 1).any()),
         }
         self._media.clouds = self if len(left) else None
         if len(left):

@@ -24,6 +24,11 @@ def _fields(rows: np.ndarray, names: str) -> list[np.ndarray]:
     return [rows.T[_AT[name]] for name in names.split()]
 
 
+def _fraction(values: np.ndarray) -> np.ndarray:
+    values -= np.floor(values)
+    return values.astype(np.float32)
+
+
 class Courses:
     def __init__(self) -> None:
         self._table = np.zeros((1, _ENDS[-1]), order="F")  # NumPy is quick only along a long axis
@@ -71,32 +76,32 @@ class Courses:
         self._table[slots, :STATE] = np.concatenate([start + (rate - rates) * time, rates]).T
 
     def _moved(self, rows: np.ndarray, time: float) -> tuple[np.ndarray, np.ndarray]:
-        """The courses, with positions in place of the metres travelled, and the share of its size that each has."""
+        """The positions, and the share of its size that each has."""
         start, rate, position, middle, sides = _fields(rows, "start rate position field_middle field_sides")
-        courses = rate * time
-        courses += start
-        courses[:3] += position
-        across = (courses[:3:2] - middle) / sides
+        positions = rate[:3] * time
+        positions += start[:3]
+        positions += position
+        across = (positions[::2] - middle) / sides
         laps = np.rint(across)
-        courses[:3:2] -= laps * sides
+        positions[::2] -= laps * sides
         across = np.abs(across - laps)
         left = np.minimum((0.5 - np.maximum(across[0], across[1])) * (1 / _DWINDLING), 1)
-        return courses, np.maximum(left * (2 - left), 1e-3)
+        return positions, np.maximum(left * (2 - left), 1e-4)
 
     def position(self, slot: int, time: float) -> np.ndarray:
-        return self._moved(self._table[slot : slot + 1], time)[0][:3, 0]
+        return self._moved(self._table[slot : slot + 1], time)[0][:, 0]
 
     def place(self, places: np.ndarray, origin: np.ndarray, time: float) -> np.ndarray:
         """Fill the shader's `CloudPlace` for the first slots. Returns their centres over their extents, as (6, N)."""
         rows = self._table[: len(places)]
         offset, extent, seeds, turbulence, radius = _fields(rows, "offset extent seeds turbulence radius")
-        courses, shares = self._moved(rows, time)
+        positions, shares = self._moved(rows, time)
         boxes = np.empty((6, len(places)), np.float32)
-        boxes[:3], boxes[3:] = courses[:3] - origin[:, None] + offset * shares, extent * shares
-        courses[3:6] += seeds
-        parts = (courses[3:] - np.floor(courses[3:])).astype(np.float32)
-        sway = np.sin(parts[3:] * (2 * np.pi)) * (_MOST_SWAY * turbulence).astype(np.float32)
-        for name, values in (("centre", boxes[:3]), ("extent", boxes[3:]), ("noise_offset", parts[:3]), ("sway", sway)):
+        boxes[:3], boxes[3:] = positions - origin[:, None] + offset * shares, extent * shares
+        start, rate = _fields(rows, "start rate")
+        rolled, turns = _fraction(rate[3:6] * time + start[3:6] + seeds), _fraction(rate[6:] * time + start[6:])
+        sway = np.sin(turns * (2 * np.pi)) * (_MOST_SWAY * turbulence).astype(np.float32)
+        for name, values in (("centre", boxes[:3]), ("extent", boxes[3:]), ("noise_offset", rolled), ("sway", sway)):
             field = places[name]
             field[:, 0], field[:, 1], field[:, 2] = values
         places["radius"], places["stream"] = radius[0] * shares, 0.05 * time % 1

@@ -55,6 +55,7 @@ fn dip(a: vec2f, b: vec2f, c: vec2f) -> vec2f {
 fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
     let half = 0.5 * edge_width(cloud, pen);
     let outer = half + pen.outline;
+    let skin = 0.5 * cloud.softness + pen.outline;
     let least = max(pen.step, (span.y - span.x) / CLOUD_STEPS + 3e-7 * max(abs(span.x), abs(span.y)));
     let enough = CLOUD_OPAQUE / max(cloud.density, 1e-6);
     var here = vec2f(span.x, FAR); // samples, as (s, distance)
@@ -71,15 +72,15 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
         last = here;
         here = vec2f(s, cloud_distance(cloud, ray, s));
         let per_distance = (s - last.x) / (abs(last.y - here.y) + 1e-9);
-        inside += min(s - last.x, max(outer - min(here.y, last.y), 0.0) * per_distance);
-        if !sunk && last.y < min(min(before.y, here.y), graze[1].y) {
+        inside += min(s - last.x, max(skin - min(here.y, last.y), 0.0) * per_distance);
+        if !sunk && last.y <= here.y && last.y < min(before.y, graze[1].y) {
             graze = mat3x2f(before, last, here);
             graze_entry = entry;
         }
         entry = select(entry, s + here.y * per_distance, !sunk && here.y < 0.0 && last.y >= 0.0);
         sunk = sunk || here.y < -half;
         // A ray that is this deep has at least as far again to go.
-        ahead = clamp(-here.y * select(1.0, 2.0, last.y > here.y), 0.0, span.y - s);
+        ahead = clamp(-here.y * select(1.0, 2.0, last.y > here.y && last.y < FAR), 0.0, span.y - s);
         cloud_work += f32(cloud.octaves + 1u);
         if s >= span.y || (sunk && inside + ahead > enough) {
             break;
@@ -92,11 +93,6 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
     // Samples may straddle a graze, whose chord is then that through a small lobe.
     let chord = min(sqrt(0.3 * clamp(outer - min(grazed.y, ending.y), 0.0, pen.pixel)), span.y - span.x);
     return crossing_of(cloud, pen, vec2f(grazed.x, ending.x), vec2f(grazed.y, ending.y), max(inside + ahead, chord));
-}
-
-// Flat clouds are cut through their middle, square to the ray. No part of that is behind the start.
-fn card_at(ray: CloudRay, nearest: f32) -> f32 {
-    return max(-dot(ray.start, ray.way), nearest);
 }
 
 fn cross_card(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {

@@ -66,6 +66,7 @@ struct CloudPlace {
 @bind var<storage> cloud_places: array<CloudPlace>;
 @bind var<storage> cloud_fronts: array<f32>;
 @bind var cloud_bricks: texture_3d<f32>;
+@bind var cloud_slopes: texture_3d<f32>;
 @bind var bumps: texture_3d<f32>;
 
 // A ray in a cloud's frame, where its point at `s` is start + s * way.
@@ -108,19 +109,27 @@ fn cloud_span(cloud: Cloud, ray: CloudRay, margin: f32) -> vec2f {
     return box_span(-half, half, ray.start, reciprocal(ray.way));
 }
 
+// Flat clouds are cut through their middle, square to the ray.
+fn card_at(ray: CloudRay, nearest: f32) -> f32 {
+    return max(-dot(ray.start, ray.way), nearest);
+}
+
+fn brick_distance(brick: Brick, p: vec3f) -> f32 {
+    let inside = clamp(p, -brick.half - BRICK_MARGIN, brick.half + BRICK_MARGIN);
+    return textureSampleLevel(cloud_bricks, clamping, brick.middle + inside * brick.scale, 0.0).x + 0.9 * distance(p, inside);
+}
+
 // The distance and its blurred slope.
 fn brick_at(brick: Brick, p: vec3f) -> vec4f {
-    let inside = clamp(p, -brick.half - BRICK_MARGIN, brick.half + BRICK_MARGIN);
-    var found = textureSampleLevel(cloud_bricks, clamping, brick.middle + inside * brick.scale, 0.0);
-    found.x += 0.9 * distance(p, inside);
-    return found;
+    let slope = textureSampleLevel(cloud_slopes, clamping, brick.middle + clamp(p, -brick.half, brick.half) * brick.scale, 0.0);
+    return vec4f(brick_distance(brick, p), slope.xyz);
 }
 
 // Bumps fade out as they shrink from three pixels across to 1.5. An outline runs over their tops, so a
 // cloud without them swells a little.
 fn octave_at(tiles: vec3f, ray: CloudRay, frequency: f32) -> f32 {
     let shown = saturate(2.0 - 3.0 * BUMP_CELLS * frequency * ray.detail);
-    return textureSampleLevel(bumps, noise_sampler, tiles + ray.noise_offset, 0.0).x * shown + 0.16 * (1.0 - shown);
+    return textureSampleLevel(bumps, noise_sampler, tiles + ray.noise_offset, 0.0).x * shown + 0.08 * (1.0 - shown);
 }
 
 // The height of the bumps, for a strength of one.
@@ -143,12 +152,12 @@ fn bumps_at(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
 // `shape` is the brick's distance. An opening is measured from the ray and not the point, so it faces whoever looks.
 fn melt_at(melt: Melt, ray: CloudRay, p: vec3f, shape: f32) -> f32 {
     let tiles = vec4f(p, 1.0) * melt.tiles_from_own - vec3f(0.0, 0.0, ray.stream);
-    let pattern = textureSampleLevel(bumps, noise_sampler, tiles, 0.0).y;
+    let pattern = sqrt(BUMP_TOP + 0.01 - textureSampleLevel(bumps, noise_sampler, tiles, 0.0).x); // in cells from a bump's middle
     let off_point = p - melt.point;
     var term = melt.roughness * pattern + melt.depth * shape - dot(melt.sweep, p);
     term -= melt.opening * length(off_point - ray.way * dot(off_point, ray.way));
     if CUTTING && melt.cutter_radius > 0.0 {
-        term -= melt.cutter_radius * brick_at(melt.cutter, off_point / melt.cutter_radius).x;
+        term -= melt.cutter_radius * brick_distance(melt.cutter, off_point / melt.cutter_radius);
     }
     return term;
 }
@@ -164,13 +173,13 @@ fn melted(cloud: Cloud, ray: CloudRay, p: vec3f, distance: f32, shape: f32) -> f
 
 // The distance without bumps.
 fn smooth_distance(cloud: Cloud, ray: CloudRay, p: vec3f) -> f32 {
-    let shape = brick_at(cloud.brick, p).x;
+    let shape = brick_distance(cloud.brick, p);
     return melted(cloud, ray, p, shape, shape);
 }
 
 fn cloud_distance(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
     let p = ray.start + s * ray.way;
-    let shape = brick_at(cloud.brick, p).x;
+    let shape = brick_distance(cloud.brick, p);
     return melted(cloud, ray, p, shape - cloud.noise_strength * bumps_at(cloud, ray, s), shape);
 }
 

@@ -7,6 +7,7 @@
 #include "scene/view.wgsl"
 
 const RAYS = 256u;
+const TRIALS = RAYS / 4u; // fronts whose cover is counted
 const SEGMENTS = 8u;      // of each ray, with a thread each
 const SEGMENT_STEPS = 5.0;
 const VIEW_LEEWAY = 0.05; // of cover
@@ -25,8 +26,9 @@ fn terms_along(cloud: Cloud, ray: CloudRay, segment: f32) -> vec3f {
     var found = vec3f(FAR, 0.0, -FAR);
     var last = vec2f(1.0, 0.0);
     for (var i = 0.0; i <= SEGMENT_STEPS && span.x < span.y; i += 1.0) {
-        let p = ray.start + mix(span.x, span.y, (segment + i / SEGMENT_STEPS) / f32(SEGMENTS)) * ray.way;
-        let shape = brick_at(cloud.brick, p).x;
+        let s = mix(span.x, span.y, (segment + i / SEGMENT_STEPS) / f32(SEGMENTS));
+        let p = ray.start + select(s, card_at(ray, -FAR), FLAT) * ray.way;
+        let shape = brick_distance(cloud.brick, p);
         let here = vec2f(shape, melt_at(cloud.melt, ray, p, shape));
         // The least often lies just under the surface, between samples.
         let skin = mix(last, here, saturate((last.x + 0.25 * MELT_ROUNDING) / select(last.x - here.x, 1e-9, last.x == here.x)));
@@ -63,36 +65,47 @@ fn cast_ray(cloud: Cloud, start: vec3f, way: vec3f, stream: f32, id: vec2u) {
 fn measure(bundle: u32, thread: u32) -> vec3f {
     ray_terms[thread] = bundle_terms[bundle * RAYS + thread].xyz;
     workgroupBarrier();
-    var range = vec3f(FAR, -FAR, -FAR);
-    var total = 0.0;
-    for (var i = 0u; i < RAYS; i++) {
-        let it = ray_terms[i];
-        range = select(range, vec3f(min(range.x, it.x), max(range.yz, it.xz)), it.y > 0.0);
-        total += it.y;
+    if thread < 16u {
+        var part = vec3f(FAR, -FAR, -FAR);
+        for (var i = thread; i < RAYS; i += 16u) {
+            part = select(part, joined(part, ray_terms[i].xxz), ray_terms[i].y > 0.0);
+        }
+        segment_terms[thread] = part;
     }
-    range = select(vec3f(0.0), range, total > 0.0);
+    workgroupBarrier();
+    var range = segment_terms[0];
+    for (var i = 1u; i < 16u; i++) {
+        range = joined(range, segment_terms[i]);
+    }
+    range = select(vec3f(0.0), range, range.x < FAR);
     // Each ray counts in gradually, so the front glides when the rays do.
     let blur = 0.04 * (range.y - range.x) + 1e-4;
     range += vec3f(-blur, blur, 0.0);
-    let front = mix(range.x, range.y, f32(thread) / f32(RAYS - 1u));
+    let front = mix(range.x, range.y, f32(thread % TRIALS) / f32(TRIALS - 1u));
     var cover = 0.0;
-    for (var i = 0u; i < RAYS; i++) {
-        cover += ray_terms[i].y * saturate(0.5 + 0.5 * (front - ray_terms[i].x) / blur);
+    for (var i = thread / TRIALS; i < RAYS; i += RAYS / TRIALS) {
+        cover += ray_terms[i].y * saturate(0.5 + (front - ray_terms[i].x) * (0.5 / blur));
     }
-    covers[thread] = cover / max(total, 1e-9);
+    covers[thread] = cover;
     workgroupBarrier();
     return range;
 }
 
+// The weight of the rays that meet the cloud at one of the fronts that were tried.
+fn cover_at(trial: u32) -> f32 {
+    return covers[trial] + covers[trial + TRIALS] + covers[trial + 2u * TRIALS] + covers[trial + 3u * TRIALS];
+}
+
 // This falls as `amount` rises, from where nothing is touched to where nothing is left.
 fn front_for(cloud: Cloud, range: vec3f, amount: f32) -> f32 {
+    let wanted = (1.0 - amount) * cover_at(TRIALS - 1u);
     var low = 0u;
-    for (var jump = RAYS / 2u; jump > 0u; jump /= 2u) {
-        low += select(0u, jump, covers[low + jump] < 1.0 - amount);
+    for (var jump = TRIALS / 2u; jump > 0u; jump /= 2u) {
+        low += select(0u, jump, cover_at(low + jump) < wanted);
     }
-    low = min(low, RAYS - 2u);
-    let part = saturate((1.0 - amount - covers[low]) / max(covers[low + 1u] - covers[low], 1e-9));
-    let quantile = mix(range.x, range.y, (f32(low) + part) / f32(RAYS - 1u));
+    low = min(low, TRIALS - 2u);
+    let part = saturate((wanted - cover_at(low)) / max(cover_at(low + 1u) - cover_at(low), 1e-9));
+    let quantile = mix(range.x, range.y, (f32(low) + part) / f32(TRIALS - 1u));
     let untouched = max(range.y, range.z) + MELT_ROUNDING + cloud.melt.glow_width + cloud_reach(cloud);
     let early = saturate(1.0 - amount / ONSET);
     let late = saturate(1.0 - (1.0 - amount) / ONSET);

@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let bent = normalize(own_direction(cloud, place, mix(from_light, staged, look.bend)) + 1e-9);
     // Shadows lean to the colour overhead. At sunset the horizon's would only make them grey.
     let overhead = sqrt((lighting.zenith + 1e-6) / (ambient(0.0) + 1e-6) * USUAL_AMBIENT / USUAL_ZENITH);
-    let lit = tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturate(1.0 - largest(direct) / (largest(sky) + 1e-20)), look.tint);
+    let lit = tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturate(1.0 - 4.0 * largest(direct) / (largest(sky) + 1e-20)), look.tint);
     let shaded = tinted(0.92 * sky * overhead + 0.08 * direct, 0.7 * look.tint);
     cloud_lights[index] = CloudLight(bent, behind * saturate(largest(direct) / (largest(sky) + 1e-9)), lit, shaded);
 }

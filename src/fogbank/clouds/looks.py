@@ -40,7 +40,7 @@ class Looks:
             self._inbox.forget(look)
 
     def upload(self) -> None:
-        edits, self._inbox.edits = self._inbox.edits, {}
+        edits = self._inbox.edits
         for look in edits:
             assert isinstance(look, CloudLook)
             slot, colors = self.slots[look], band_colors(look)
@@ -53,3 +53,4 @@ class Looks:
             self._table.write(self._rows)
             self._ramps.resize((_ROW * MAX_BANDS, len(self._colors) // _ROW))
             self._ramps.write(self._colors.reshape(-1, _ROW * MAX_BANDS, 4))
+            edits.clear()

@@ -4,7 +4,7 @@
 #include "scene/view.wgsl"
 
 const WHITEST = 0.96;    // on the screen. Pure white would take infinite light
-const TONE_SLOPE = 2.6;  // about how fast tone changes for each radius, on a surface that faces the eye
+const TONE_SLOPE = 3.6;  // about how fast tone changes for each radius, on a surface that faces the eye
 const NEAR_MIST = 0.25;  // radii from the eye within which bands melt together
 
 struct Stroke {
@@ -20,7 +20,7 @@ fn glow_at(cloud: Cloud, ray: CloudRay, p: vec3f, shape: f32, flat: bool) -> f32
     var deepest = past;
     for (var i = 1.0; i <= 2.0 && !flat; i += 1.0) {
         let further = p + ray.way * (i * i * 0.17 * sqrt(cloud.melt.glow_width) + 0.025 * i);
-        let there = brick_at(cloud.brick, further).x;
+        let there = brick_distance(cloud.brick, further);
         deepest = min(deepest, melt_at(cloud.melt, ray, further, there) + 4.0 * max(there, 0.0));
     }
     return 1.0 + (deepest - ray.front) / cloud.melt.glow_width;
@@ -70,7 +70,7 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
 
 // 1 for a share that is well between 0 and 1, falling to 0 at both.
 fn halfway(share: f32) -> f32 {
-    return saturate(8.0 * min(share, 1.0 - share));
+    return saturate(20.0 * min(share, 1.0 - share));
 }
 
 fn ramp_color(look: u32, band: f32) -> vec3f {

@@ -1,15 +1,16 @@
 """Draws one world's clouds for one view, and puts them among the other media."""
 
+import itertools
 from collections.abc import Callable, Collection
 
 import numpy as np
 
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.clouds import Clouds
-from fogbank.clouds.fronts import Fronts
+from fogbank.clouds.fronts import Fronts, compile_fronts
 from fogbank.clouds.shadow import MAX_TILES, ShadowTiles, SizeClass, size_classes
 from fogbank.clouds.slots import ranked
-from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
+from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, gpu, kernel, struct
 from fogbank.gpu.shaders import constant
 from fogbank.media.features import Features
 from fogbank.media.quality import Quality
@@ -17,8 +18,9 @@ from fogbank.scene.transforms import bounds_of, corners
 
 CLOUD_VIEWS = ("cloud_distance", "cloud_normal", "cloud_noise", "cloud_dissolve")
 _BINS, _VIEW, _MERGE = "clouds/bins.wgsl", "clouds/view.wgsl", "clouds/merge.wgsl"
+_BEAMS, _SHADOW = "clouds/beams.wgsl", "clouds/shadow.wgsl"
 _TILE = int(constant(_BINS, "TILE"))
-_BEAM_LANES = int(constant("clouds/beams.wgsl", "BEAM_LANES"))
+_BEAM_LANES = int(constant(_BEAMS, "BEAM_LANES"))
 _EVERYWHERE = np.array([[-np.inf] * 2, [np.inf] * 2])
 
 
@@ -61,6 +63,7 @@ class CloudView:
         self._merging: dict[Texture | None, Bindings] = {}
         self._classes: tuple[object, list[SizeClass]] = (None, [])
         self._among = self._is_veiled = False
+        self._compiled: set[tuple[object, ...]] = set()
 
     def choose(self, hidden: Collection[Cloud]) -> bool:
         """Says whether there is any cloud to draw."""
@@ -118,7 +121,7 @@ class CloudView:
     def draw_shadows(self, commands: Commands) -> None:
         if tiles := self.shadow.tiles:
             threads = (*map(max, zip(*(sides for _, _, sides in tiles), strict=True)), len(tiles))
-            commands.run("clouds", kernel("clouds/shadow.wgsl", **self._clouds.features), self._bindings, threads)
+            commands.run("clouds", kernel(_SHADOW, **self._clouds.features), self._bindings, threads)
 
     def trace(
         self,
@@ -153,7 +156,7 @@ class CloudView:
         for texture in (self._far, *(self._near, self._depth) * self._among):
             texture.resize(size)
         self._lights.reserve(48 * len(clouds.radii))
-        constants = {
+        constants: Features = {
             "FLAT": quality.flat_clouds,
             "SAMPLES": samples,
             "SUPERSAMPLED": samples > 1 or retrace,
@@ -165,16 +168,29 @@ class CloudView:
         }
         # Dispatches that share a name share a pass, in which a GPU overlaps them. All but the last are mostly waiting.
         if clouds.melting:
-            self._fronts.cast(commands, "cloud bins", clouds.melting, clouds.features)
+            self._fronts.cast(commands, "cloud bins", clouds.melting, constants)
         commands.run("cloud bins", kernel("clouds/light.wgsl", **features), bindings, len(self.shown))
         commands.run("cloud bins", kernel(_VIEW, "clear", **constants), bindings, size)
         if clouds.melting:
             self._fronts.find(commands, clouds.melting, len(clouds.radii))
-        beams = kernel("clouds/beams.wgsl", "beams", **constants)
+        self._compile_ahead(constants)
+        beams = kernel(_BEAMS, "beams", **constants)
         commands.run("cloud beams", beams, bindings, (tiles[0] * _BEAM_LANES, tiles[1]))
         self.draw_shadows(commands)
         commands.run("clouds", kernel(_VIEW, "trace", **constants), bindings, self._busy)
         return self._far
+
+    def _compile_ahead(self, constants: Features) -> None:
+        """On a GPU, neither a first dissolve nor a first smoke behind a cloud should have to wait for a compiler."""
+        key = tuple({**constants, "DISSOLVING": None, "AMONG_MEDIA": None}.values())
+        if gpu().software or constants["CLOUD_DEBUG"] or key in self._compiled:
+            return
+        self._compiled.add(key)
+        for dissolving, among in itertools.product((False, True), repeat=2):
+            coming = constants | {"DISSOLVING": dissolving, "AMONG_MEDIA": among}
+            for shader, entry in ((_BEAMS, "beams"), (_VIEW, "trace"), (_VIEW, "clear"), (_SHADOW, "main")):
+                kernel(shader, entry, **coming)
+        compile_fronts(constants)
 
     def may_precede(self, box: np.ndarray, eye: np.ndarray | None) -> bool:
         """False if no ray meets a cloud before it has left this box. `eye` is None where rays are parallel."""

@@ -3,6 +3,7 @@
 import functools
 import math
 import weakref
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -182,6 +183,21 @@ class Texture(Memory):
 
     def copy_layers(self, encoder: wgpu.GPUCommandEncoder) -> None:
         _copy(encoder, self.layers.raw, self.raw, _extent(self.size))
+
+    def copy_from(
+        self, encoder: wgpu.GPUCommandEncoder, buffer: Buffer, row: int, size: Sequence[int], origin: Sequence[int]
+    ) -> None:
+        """Fill a part of a 3D texture, in a format that shaders cannot write. `row` is a multiple of 256 bytes."""
+        step = size[2] if gpu().writes_3d else 1
+        for z in range(0, size[2], step):
+            source = {
+                "buffer": buffer.raw,
+                "offset": z * size[1] * row,
+                "bytes_per_row": row,
+                "rows_per_image": size[1],
+            }
+            target = {"texture": self.raw, "origin": (*origin[:2], origin[2] + z)}
+            encoder.copy_buffer_to_texture(source, target, (*size[:2], step))
 
     @explaining
     def write(self, texels: np.ndarray, origin: tuple[int, int, int] = (0, 0, 0), level: int = 0) -> None:

@@ -31,7 +31,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "shaft_steps": 24,
         "lamp_steps": 8,
         "shadow_size": 2048,
-        "cloud_step": 0.35,
+        "cloud_step": 0.3,
         "cloud_edges": 1.0,
     },
     "high": {},
@@ -77,12 +77,12 @@ class Quality(Settings):
     lamp_steps: int = setting(10, "Each lamp's steps through haze.", 2, 128)
     cloud_samples: int = setting(1, "Clouds get this many rays each way across a pixel: 1, 2 or 4.", 1, 4)
     cloud_edges: float = setting(
-        0.08,
+        0.06,
         "Edges in clouds with more contrast than this get four rays a pixel. With no GPU, only from 720 rows.",
         0,
         1,
     )
-    cloud_step: float = setting(0.3, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
+    cloud_step: float = setting(0.23, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
     flat_clouds: bool = setting(False, "Each cloud is one slice that faces the camera, with no march.")
     cloud_shadow_size: int = setting(256, "The side of clouds' shadow maps at 1,080 rows.", 64, 1024, "texels")
     glass_layers: int = setting(4, "Blended surfaces in a row that are drawn, from the nearest.", 1, 16)
