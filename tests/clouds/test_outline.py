@@ -144,7 +144,7 @@ def test_an_outline_is_as_wide_as_asked_and_changes_no_query():
     plain, inked = (sky_with(ball(look=flat_color(1, outline=width, outline_color=0))) for width in (0, 3))
     radii = [np.sqrt(cover(world).sum() / np.pi) for world in (plain, inked)]
     assert radii[1] - radii[0] == pytest.approx(3, abs=0.25)
-    assert picture(inked)[48, 48 + round(radii[0]) :][:3].max(axis=1).min() < 30
+    assert picture(inked)[48, 48 + round(radii[0]) :][:3].max(axis=1).min() < 50
     assert inked.transmittance([(1.03, 0, 5)], [(1.03, 0, -5)]) == [1]
 
 

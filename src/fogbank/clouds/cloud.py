@@ -73,9 +73,9 @@ class Cloud(Followed):
     dissolve_shape: AnyShape | None = setting(
         None, "What cuts it and swells, in its shape's coordinates.", form=f"None or {SHAPE_FORM}", group="dissolve"
     )
-    dissolve_scale: float = setting(0.3, "The size of the front's bumps.", 0.04, 2, "radii", group="dissolve")
-    glow_width: float = setting(0.035, "The width of the band at the front.", 0, 0.3, "radii", group="dissolve")
-    glow: Color = setting((2.6, 0.36, 0.06), "That band's radiance.", 0, 100, group="dissolve")
+    dissolve_scale: float = setting(0.36, "The size of the front's bumps.", 0.04, 2, "radii", group="dissolve")
+    glow_width: float = setting(0.028, "The width of the band at the front.", 0, 0.3, "radii", group="dissolve")
+    glow: Color = setting((2.4, 0.27, 0.03), "That band's radiance.", 0, 100, group="dissolve")
 
     def _check(self) -> None:
         if self.dissolve_style == "shape" and self.dissolve_shape is None:

@@ -49,13 +49,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // True side light makes snowy mountains, and light from behind a flat blot. A painter lights from over a shoulder.
     let middle = view_ray(view.size / 2);
     let away = normalize(select(p - middle.start, middle.run, is_orthographic()) + 1e-9);
+    // From within, the viewer has no side.
+    let outside = select(smoothstep(0.3, 1.3, distance(p, middle.start) / place.radius), 1.0, is_orthographic());
     let behind = dot(from_light, away);
     let side = from_light - behind * away + vec3f(0.0, 0.08, 0.0);
     let staged = side / max(length(side), 0.3) - away * (0.3 - 0.15 * behind);
-    let bent = normalize(own_direction(cloud, place, mix(from_light, staged, look.bend)) + 1e-9);
+    let bent = normalize(own_direction(cloud, place, mix(from_light, staged, look.bend * outside)) + 1e-9);
     // Shadows lean to the colour overhead. At sunset the horizon's would only make them grey.
     let overhead = sqrt((lighting.zenith + 1e-6) / (ambient(0.0) + 1e-6) * USUAL_AMBIENT / USUAL_ZENITH);
     let lit = tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturate(1.0 - 4.0 * largest(direct) / (largest(sky) + 1e-20)), look.tint);
     let shaded = tinted(0.92 * sky * overhead + 0.08 * direct, 0.7 * look.tint);
-    cloud_lights[index] = CloudLight(bent, behind * saturate(largest(direct) / (largest(sky) + 1e-9)), lit, shaded);
+    cloud_lights[index] = CloudLight(bent, outside * behind * saturate(largest(direct) / (largest(sky) + 1e-9)), lit, shaded);
 }

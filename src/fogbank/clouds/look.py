@@ -39,7 +39,7 @@ class CloudLook(Followed):
     bend: float = setting(0.8, "Turns the light from the sun's way to the viewer's side.", 0, 1, group="light")
     tint: float = setting(0.8, "How much of the colour of sun, lamps and sky the bands take.", 0, 1, group="light")
     rim: float = setting(1.0, "The strength of the bright edge that light from behind gives.", 0, 1, group="light")
-    rim_width: float = setting(0.045, "How far in that edge reaches.", 0, 0.3, "radii", group="light")
+    rim_width: float = setting(0.03, "How far in that edge reaches.", 0, 0.3, "radii", group="light")
     rim_color: Color = setting((1.0, 1.0, 0.95), "Its colour.", 0, 1, group="light")
     outline: float = setting(0.0, "The width of a line round the cloud and its lobes.", 0, 16, "pixels", group="light")
     outline_color: Color = setting((0.09, 0.13, 0.36), "Its colour.", 0, 1, group="light")

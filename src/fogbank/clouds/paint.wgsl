@@ -54,7 +54,7 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
     var tone = 0.36 * facing + 0.2 * open + 0.13 * height + 0.16 * dot(p, towards) + 0.08 * normal.y;
     tone += 0.3 * look.mottle * bumps - 0.5 * look.smoothing * overhung * saturate(0.6 + normal.y);
     let backlit = smoothstep(0.35, 0.95, light.behind);
-    tone = 0.43 + look.balance + tone * (1.0 - 0.3 * backlit) - 0.12 * backlit;
+    tone = 0.43 + look.balance + tone * (1.0 - 0.3 * backlit) - 0.05 * backlit;
     // Light off the ground keeps the underside from being one flat band.
     let slope = TONE_SLOPE * (1.0 + 2.0 * overhung) * select(1.0, 0.4, tone < 0.25);
     tone = max(tone, 0.15 + 0.4 * tone);
@@ -62,7 +62,7 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
     let sunward = saturate(0.6 + 0.5 * dot(normal, towards)) * saturate(3.0 + 3.3 * normal.y);
     let width = look.rim_width * smoothstep(0.05, 0.7, light.behind) * sunward;
     if !flat && look.rim * width > 0.0 {
-        inset = here - smooth_distance(cloud, ray, p + 0.12 * ray.way);
+        inset = here - smooth_distance(cloud, ray, p + 0.16 * ray.way);
     }
     let blur = 1.5 * ray.detail + 0.3 * look.band_softness * look.rim_width + 1e-5;
     return Stroke(tone, slope, look.rim * saturate(0.5 + (width - inset) / blur) * saturate(width / blur), found.x);
@@ -82,7 +82,9 @@ fn ramp_color(look: u32, band: f32) -> vec3f {
 fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, ink: f32, flat: bool) -> vec4f {
     let look = cloud_looks[cloud.look];
     let misty = saturate(1.0 - s / NEAR_MIST);
-    let stroke = stroke_at(cloud, look, light, ray, s + 0.6 * NEAR_MIST * misty * misty, flat);
+    var stroke = stroke_at(cloud, look, light, ray, s + 0.6 * NEAR_MIST * misty * misty, flat);
+    stroke.rim *= saturate(1.0 - 2.0 * misty);
+    stroke.tone = mix(stroke.tone, 0.55, 0.55 * misty);
 
     // The bands' edges share out the tones from 0.1 to 0.75.
     let edges = max(look.bands - 1.0, 1.0);
@@ -99,13 +101,15 @@ fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, ink: f32, fla
     doubt = max(doubt, 0.3 * max(halfway(stroke.rim), halfway(ink)));
     color *= 1.0 + 0.5 * clamp(stroke.tone - 0.18, -0.2, 0.0);
     let lightness = (edge + over) / edges;
-    let tint = mix(mix(light.shaded, light.lit, lightness * lightness), light.lit * vec4f(1.0, 1.0, 1.0, 1.8), stroke.rim);
+    // Red comes in first and blue goes last, so at sunset the middle bands are pink and not grey.
+    let shares = vec4f(sqrt(lightness), lightness, lightness * lightness * lightness, lightness * lightness);
+    let tint = mix(mix(light.shaded, light.lit, shares), light.lit * vec4f(1.0, 1.0, 1.0, 1.8), stroke.rim);
     color = brightened(WHITEST * mix(color, look.rim_color, stroke.rim) * tint.rgb, tint.w);
     if DISSOLVING && ray.front < FAR && cloud.melt.glow_width > 0.0 {
         let glow = glow_at(cloud, ray, ray.start + s * ray.way, stroke.shape, flat);
         let blur = 0.8 * ray.detail / cloud.melt.glow_width;
         let radiance = cloud.melt.glow * view.exposure;
-        let paler = 0.44 * sqrt(radiance * largest(radiance)) * saturate(0.5 + (glow - 0.62) / max(blur, 0.4));
+        let paler = 0.44 * sqrt(radiance * largest(radiance)) * saturate(0.5 + (glow - 0.85) / max(blur, 0.4));
         color = mix(color, tone_mapped(radiance + paler), saturate(0.5 + glow / max(blur, 0.25)));
         doubt = max(doubt, min(blur, 0.3) * halfway(0.5 + 0.5 * glow / max(blur, 0.25)));
     }
