@@ -1,10 +1,5 @@
-import sys
-from pathlib import Path
-
 import pytest
 from screen import Screen
-
-sys.path.insert(0, str(Path(__file__).parent))
 
 
 @pytest.fixture(scope="module")

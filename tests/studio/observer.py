@@ -6,6 +6,7 @@ It changes nothing: the tests act only through the keyboard, the pointer and fil
 
 import json
 import queue
+import signal
 import sys
 import threading
 
@@ -71,5 +72,6 @@ for widget in WIDGETS.split():
 watch(imgui, "text_unformatted", lambda arguments, _: words.append(arguments[0]))
 watch(native, "read_buffer", lambda arguments, _: read_backs.append(arguments[2].nbytes))
 watch(Studio, "frame", answer)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in background jobs
 threading.Thread(target=listen, daemon=True).start()
 sys.exit(main())

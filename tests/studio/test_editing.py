@@ -11,6 +11,7 @@ from imgui_bundle import imgui
 from PIL import Image
 
 import fogbank as fb
+from fogbank.app import demos
 from fogbank.app.studio import orders, sliders, sources, theme
 from fogbank.app.studio.editor import Editor
 from fogbank.app.studio.project import Project
@@ -195,6 +196,15 @@ def test_a_level_is_reloaded_and_saved_as_a_scene(folder):
     assert scene.world.level.bounds[0, 1] == session.scene.world.level.bounds[0, 1] == -1
     assert scene.camera.position == pytest.approx(view, abs=1e-3)
     assert isinstance(scene.effects["grenade_1"], fb.Smoke)
+
+
+@pytest.mark.parametrize("name", demos.DEMOS)
+def test_a_demo_is_the_same_scene_in_the_studio(name):
+    script, scene = sources.from_demo(name).read(), demos.load(name)
+    assert script.level is scene.world.level is None or script.level.fingerprint == scene.world.level.fingerprint
+    for effect, other in zip(script.effects.values(), scene.effects.values(), strict=True):
+        assert type(effect) is type(other)
+        assert not isinstance(effect, fb.Mesh) or effect.geometry.fingerprint == other.geometry.fingerprint
 
 
 def test_a_demo_is_saved_with_its_models(folder):

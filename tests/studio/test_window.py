@@ -2,11 +2,12 @@
 
 import ctypes
 import json
+import signal
 import tomllib
 
 import numpy as np
 import pytest
-from artist import Artist
+from studio.artist import Artist
 from PIL import Image
 from screen import Screen
 
@@ -233,6 +234,9 @@ def test_quality_debug_views_and_timings(screen, folder):
         artist.press("t")
         artist.until("session.viewport.times.get('march', 0) > 0")
         assert artist.reads("march") and artist.reads("geometry")
+
+        artist.process.send_signal(signal.SIGINT)
+        assert (artist.process.wait(60), artist.process.stdout.read()) == (130, "fogbank: interrupted\n")
 
 
 def test_units_are_ordered_through_a_door_of_a_map(screen, folder):

@@ -125,8 +125,10 @@ def demo(
         if out is None:
             if frames is not None:
                 raise ValueError("--frames needs -o, to name the files")
+            from fogbank.app.job import read_overrides
             from fogbank.app.studio import launch
 
+            read_overrides(size, quality, time, fps, duration)
             launch.demo(name, launch.Options(size, quality, time, debug))
             return
         from fogbank.app.job import Job

@@ -147,6 +147,7 @@ class Window(Canvas):
         try:
             target = self._context.get_current_texture()
         except wgpu.DrawCancelled:  # the window is hidden, or is being resized
+            glfw.wait_events_timeout(0.02)  # in place of the wait for the screen
             return
         self._draw(target.create_view())
         self._context.present()

@@ -15,7 +15,7 @@ from fogbank.scene.camera import Camera
 from fogbank.world.scene import Scene
 
 PICTURE, FOG_MAP = "picture", "fog_map"
-_LEAST_SCALE = 0.3
+_LEAST_SCALE = 0.4  # under this, what does not depend on pixels is most of a frame
 _STILL = 0.4  # seconds without a change, after which the picture is drawn once more, in full
 _EASING = 0.2  # the weight of a new frame in the times that are shown
 
