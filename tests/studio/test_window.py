@@ -7,9 +7,9 @@ import tomllib
 
 import numpy as np
 import pytest
-from studio.artist import Artist
 from PIL import Image
 from screen import Screen
+from studio.artist import Artist
 
 import fogbank as fb
 from fogbank.render.debug import DEBUG_VIEWS
