@@ -111,6 +111,14 @@ def test_a_comment_stays_over_its_own_table():
     assert "# Between the effects.\n[camera]" in edited and "# Two.\n[effects.b]" in edited
 
 
+def test_hundreds_of_alternating_tables_keep_their_order():
+    text = "version = 1\n" + "".join(
+        f'\n[effects.u{n}]\nkind = "mesh"\n\n[fog_of_war.eyes.u{n}]\nradius = 3\n' for n in range(300)
+    )
+    wanted = text.replace("radius = 3", "radius = 4")
+    assert edited_text(text, tomllib.loads(wanted)) == wanted
+
+
 def test_line_ends_are_kept():
     edited = edited_text(SCATTERED.replace("\n", "\r\n"), put(tomllib.loads(SCATTERED), ("haze",), {"noise": 1}))
     assert edited.count("\n") == edited.count("\r\n") > SCATTERED.count("\n")

@@ -41,7 +41,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 NAMES = (*PRESETS, "auto")
 # Under `low`, for a budget that it misses.
-_LEAST = {"downscale": 8, "shaft_steps": 12, "lamp_steps": 4, "glass_layers": 1, "fog_downscale": 4}
+_LEAST: dict[str, Any] = {"downscale": 8, "shaft_steps": 12, "lamp_steps": 4, "glass_layers": 1, "fog_downscale": 4}
 _LEAST |= {"flat_clouds": True}
 _LEAST |= {"history": 8, "media_shadow_texel": 0.5}  # lighting media costs the same at any picture size
 _BUDGET, _SOFTWARE_BUDGET = 14.0, 80.0  # milliseconds: room in a frame at 60 a second, and at 10

@@ -83,7 +83,16 @@ def track_paths(outline: Outline) -> dict[Route, Route]:
 
 def track_path(outline: Outline, setting: Route) -> Route:
     """Where a setting's keys are, or else where they should go."""
-    return track_paths(outline).get(setting, ("keyframes", ".".join(setting)))
+
+    def ways(table: Any, rest: Route) -> Iterator[Route]:
+        for count in range(1, len(rest) + 1):
+            inner = find(table, (name := ".".join(rest[:count]),))
+            if count == len(rest) and isinstance(inner, list):
+                yield (name,)
+            elif isinstance(inner, dict):
+                yield from ((name, *way) for way in ways(inner, rest[count:]))
+
+    return ("keyframes", *next(ways(outline.get("keyframes"), setting), (".".join(setting),)))
 
 
 def without_effect(outline: Outline, name: str) -> Outline:

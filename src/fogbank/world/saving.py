@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from fogbank.world.outline import Outline
+from fogbank.world.outline import ABSENT, Outline, find, put
 from fogbank.world.tracks import Route
 
 _HEADER = re.compile(r"\s*\[\[?[^\[\],=]+\]\]?\s*(#.*)?")
@@ -26,9 +26,8 @@ def edited_text(text: str, outline: Outline) -> str:
     tag = f" #{secrets.token_hex(8)}:"
     lifted, comments = _lift_comments(text.replace("\r\n", "\n").removesuffix("\n"), tag)
     try:
-        document = tomlkit.parse(lifted + "\n")
-        _update(document, tomllib.loads(text), outline, ())
-        edited = _put_back(document.as_string(), tag, comments)
+        top, *tables = re.split(rf"(?m)^(?=.*{tag})", lifted + "\n")
+        edited = _put_back(_edit_in_parts(top, tables, tomllib.loads(text), outline), tag, comments)
         faithful = tomllib.loads(edited) == outline
     except (ValueError, LookupError, tomlkit.exceptions.TOMLKitError):
         faithful = False
@@ -53,8 +52,46 @@ def _lift_comments(text: str, tag: str) -> tuple[str, list[str]]:
     return "\n".join(lines), comments
 
 
+def _edit_in_parts(top: str, tables: list[str], old: Outline, new: Outline) -> str:
+    """tomlkit takes minutes over hundreds of tables, so each that stands alone is edited alone.
+
+    The last in each parent stays with the rest, for new ones to follow.
+    """
+    alone, rest, parents = [], [], set()
+    for table in reversed(tables):
+        path = _path_if_whole(table, old)
+        if path[1:] and path[:-1] in parents and isinstance(wanted := find(new, path), dict):
+            alone.append(_edit(table, put({}, path, wanted)))
+            new = put(new, path, ABSENT)
+        else:
+            rest.append(table)
+            parents.add(path[:-1])
+    return _edit(top + "".join(reversed(rest)), new) + "".join(alone)
+
+
+def _path_if_whole(table: str, outline: Outline) -> Route:
+    """The key of a header whose own lines hold all that is under it, and otherwise nothing."""
+    try:
+        inner, own = tomllib.loads(table.partition("\n")[0]), tomllib.loads(table)
+    except tomllib.TOMLDecodeError:  # it only looks like a header, inside a list or a string
+        return ()
+    path: Route = ()
+    while inner and isinstance(inner, dict):
+        ((name, inner),) = inner.items()
+        path += (name,)
+    return path if inner == {} and find(own, path) == find(outline, path) else ()
+
+
+def _edit(text: str, new: Outline) -> str:
+    if (old := tomllib.loads(text)) == new:
+        return text
+    document = tomlkit.parse(text)
+    _update(document, old, new, ())
+    return document.as_string().removesuffix("\n") + "\n"
+
+
 def _put_back(text: str, tag: str, comments: list[str]) -> str:
-    """Tables return to their order too, since tomlkit gathers [[events]] that were apart."""
+    """Tables return to their order, under their comments. tomlkit itself gathers [[events]] that were apart."""
     top, *parts = re.split(rf"(?m)^(.*){tag}(\d+)", text)
     tables = sorted(zip(map(int, parts[1::3]), parts[::3], parts[2::3], strict=True))
     return top + "".join(comments[number] + header + body for number, header, body in tables)

@@ -7,7 +7,7 @@ from fogbank.app.job import unused_path
 from fogbank.app.studio.editor import Editor
 from fogbank.formats.atomic import replacing
 from fogbank.formats.gltf.writer import write_glb
-from fogbank.scene.level import Level
+from fogbank.scene.level import Geometry, Level
 from fogbank.scene.mesh import Mesh
 from fogbank.world.mistakes import in_file
 from fogbank.world.outline import Outline, find, merged, put, written
@@ -36,6 +36,7 @@ class Project:
         self._file_error = self._level_error = ""
         self._glimpse: tuple[Stamp, Stamp] = None, None
         self._models = ""  # the folder that generated models were written to
+        self._model_names: dict[Geometry, str] = {}  # meshes that share a model share its file
 
     @property
     def name(self) -> str:
@@ -128,7 +129,8 @@ class Project:
         self._models = unused_path(path.with_name(f"{path.stem}-models")).name
         if source.level:
             write_glb(path.with_name(self._models) / "level.glb", source.level.parts)
-        for name, geometry in source.cast.items():
+        self._model_names = {geometry: name for name, geometry in reversed(source.cast.items())}
+        for geometry, name in self._model_names.items():
             write_glb(path.with_name(self._models) / "meshes" / f"{name}.glb", geometry.parts)
         return self._naming_models(outline)
 
@@ -136,8 +138,9 @@ class Project:
         if self._source.level:
             outline = put(outline, ("level",), f"{self._models}/level.glb")
         for name in self._source.cast.keys() & outline.get("effects", {}).keys():
+            model = self._model_names[self._source.cast[name]]
             color = find(outline, ("effects", name, "color"), written(Mesh.box().color))  # as its stand-in had
-            table = {"geometry": f"{self._models}/meshes/{name}.glb", "color": color}
+            table = {"geometry": f"{self._models}/meshes/{model}.glb", "color": color}
             outline = put(outline, ("effects", name), outline["effects"][name] | table)
         return outline
 

@@ -1,12 +1,11 @@
 """Finds a way round walls, on a grid that is drawn for each order."""
 
-import itertools
-
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
 
 _FINEST = 0.2  # metres
 _MOST_CELLS = 512  # along a side
@@ -42,21 +41,34 @@ class Plan:
         return ndimage.distance_transform_edt(np.pad(~self.blocked, 1))[1:-1, 1:-1] * self._step
 
     def routes(self, starts: np.ndarray, goals: np.ndarray) -> list[np.ndarray]:
-        """For each start, the (N, 2) corners of a way to its goal, or to the nearest place that can be reached."""
+        """For each start, the (N, 2) corners of a way to its goal, or to the nearest place that can be reached.
+
+        The goals lie together, so one search from the first serves an army. Each way leaves it for its own goal.
+        """
         if self.blocked.all():
             return [start[None] for start in starts]
-        room = self.clearance()
+        room, spaces = self.clearance(), ndimage.label(~self.blocked)[0].ravel()
         cells = np.indices(room.shape).reshape(2, -1).T
         places, cramped = self.places(cells), (1 - room.ravel() / _ELBOW_ROOM).clip(0)
-        graph = self._graph(1 + 8 * cramped)
-        found = []
-        for start, goal in zip(starts, goals, strict=True):
-            first = np.where(self.blocked.ravel(), np.inf, np.hypot(*(places - start).T)).argmin()
-            costs, before = dijkstra(graph, directed=False, indices=first, return_predecessors=True)
-            way = [np.where(np.isfinite(costs), np.hypot(*(places - goal).T) + 2 * cramped, np.inf).argmin()]
-            while way[-1] != first:
-                way.append(before[way[-1]])
-            found.append(np.vstack([start, self.places(_straightened(cells[way[::-1]], room))[1:]]))
+
+        def nearest(among: np.ndarray, points: np.ndarray) -> np.ndarray:
+            return np.flatnonzero(among)[KDTree(places[among], balanced_tree=False).query(points)[1]]
+
+        firsts = nearest(spaces > 0, starts)
+        lasts, roots = firsts.copy(), []
+        for space in np.unique(spaces[firsts]):
+            within = spaces == space
+            root, *ends = nearest(within & (cramped == cramped[within].min()), np.vstack([goals[0], goals]))
+            lasts = np.where(spaces[firsts] == space, ends, lasts)
+            roots.append(root)
+        search = dijkstra(self._graph(1 + 8 * cramped), False, roots, return_predecessors=True, min_only=True)
+        before, found = search[1].tolist(), []
+        for start, first, last in zip(starts, firsts, lasts, strict=True):
+            inward, outward = _to_the_root(before, first), _to_the_root(before, last)
+            while len(inward) > 1 and len(outward) > 1 and inward[-2] == outward[-2]:
+                del inward[-1], outward[-1]
+            way = cells[inward + outward[-2::-1]]
+            found.append(np.vstack([start, self.places(_straightened(way, room))[1:]]))
         return found
 
     def _graph(self, costs: np.ndarray) -> object:
@@ -74,13 +86,27 @@ class Plan:
         return coo_array((lengths * (costs[one] + costs[other]), (one, other)), shape=(costs.size,) * 2).tocsr()
 
 
+def _to_the_root(before: list[int], cell: int) -> list[int]:
+    way = [cell]
+    while before[way[-1]] >= 0:
+        way.append(before[way[-1]])
+    return way
+
+
 def _straightened(way: np.ndarray, room: np.ndarray) -> np.ndarray:
-    """Cuts corners wherever the cut has as much elbow room as the way had."""
-    along, corners = room[tuple(way.T)].clip(max=_ELBOW_ROOM), [0]
-    for last, ahead in itertools.pairwise(range(1, len(way))):
-        cut = np.linspace(way[corners[-1]], way[ahead], 2 * (ahead - corners[-1]) + 1)
-        low, high = np.floor(cut).astype(int).T, np.ceil(cut).astype(int).T
-        tightest = min(room[row, column].min() for row in (low[0], high[0]) for column in (low[1], high[1]))
-        if tightest == 0 or tightest < 0.75 * along[corners[-1] : ahead + 1].min():
-            corners.append(last)
-    return way[list(dict.fromkeys([*corners, len(way) - 1]))]
+    """Cuts corners wherever the cut has nearly as much elbow room as the way had."""
+    along = room[tuple(way.T)].clip(max=_ELBOW_ROOM)
+
+    def is_clear(first: int, last: int) -> bool:
+        cut = np.linspace(way[first], way[last], 2 * (last - first) + 1).T
+        low, high = np.floor(cut).astype(int), np.ceil(cut).astype(int)
+        tightest = room[[low[0], low[0], high[0], high[0]], [low[1], high[1], low[1], high[1]]].min()
+        return bool(tightest >= 0.75 * along[first : last + 1].min())
+
+    corners = [0]
+    while (first := corners[-1]) < len(way) - 1:
+        last = len(way) - 1
+        while last > first + 1 and not is_clear(first, last):
+            last = first + max(3 * (last - first) // 4, 1)
+        corners.append(last)
+    return way[corners]

@@ -56,7 +56,7 @@ def from_file(path: Path, layers: list[str] | None = None, invert: bool = False)
 
 def from_demo(name: str) -> Source:
     scene = demos.load(name)
-    text = (resources.files(demos) / f"{name}.toml").read_text("utf-8")
+    text = demos.text(name)
     text = text[text.index("version =") :]  # the comment before that is about the generated level
     stand_ins = read_script(text, Path(), scene.world.level, name).effects
     meshes = {key: mesh.geometry for key, mesh in scene.effects.items() if isinstance(mesh, Mesh)}
