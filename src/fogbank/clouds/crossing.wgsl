@@ -104,6 +104,13 @@ fn cross_card(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
     return crossing_of(cloud, pen, vec2f(s), vec2f(FAR, distance), inside);
 }
 
+fn cross_either(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
+    if FLAT {
+        return cross_card(cloud, ray, pen, span);
+    }
+    return cross_cloud(cloud, ray, pen, span);
+}
+
 fn crossing_alpha(it: Crossing) -> f32 {
     return it.alpha.x + (1.0 - it.alpha.x) * it.alpha.y;
 }

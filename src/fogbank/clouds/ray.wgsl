@@ -33,13 +33,9 @@ fn with_cloud(hits: Hits, index: u32, depths: vec2f, ray: ViewRay) -> Hits {
     }
     own.detail = pixel * fineness;
     let pen = Pen(own.detail, outline * pixel, cloud_job.step * sqrt(max(own.detail, 2e-4)));
-    var found: Crossing;
+    var found = cross_either(cloud, own, pen, span);
     if CLOUD_DEBUG == DISTANCE_VIEW {
         found = Crossing(vec2f(card_at(own, span.x)), vec2f(0.0, 1.0), vec2f(0.0));
-    } else if FLAT {
-        found = cross_card(cloud, own, pen, span);
-    } else {
-        found = cross_cloud(cloud, own, pen, span);
     }
     let crisp = select(0u, CRISP, cloud.softness < pixel && cloud.density > 30.0);
     let tags = vec2u(index | crisp) | (vec2u(saturate(found.ink) * 255.0) << vec2u(16u));

@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         ray.detail = 1.3 * tile.texel.x * ray.speed;
         let span = cloud_span(cloud, ray, 0.5 * ray.detail);
         if span.x < span.y && cloud.shadow > 0.0 {
-            let found = cross_cloud(cloud, ray, Pen(ray.detail, 0.0, 0.3 * sqrt(ray.detail)), span);
+            let found = cross_either(cloud, ray, Pen(ray.detail, 0.0, 0.3 * sqrt(ray.detail)), span);
             let first = select(found.s.y, found.s.x, found.alpha.x > 0.3);
             if crossing_alpha(found) > FAINTEST {
                 hits = with_hit(hits, first / ray.speed, cloud.shadow * crossing_alpha(found), 0u);

@@ -118,10 +118,10 @@ class CloudView:
         self._lines.reserve(4 * words * int(lines.sum()))
         commands.run("cloud bins", kernel(_BINS, "bin"), self._bindings, (64 * words, len(lenses)))
 
-    def draw_shadows(self, commands: Commands) -> None:
+    def draw_shadows(self, commands: Commands, flat: bool) -> None:
         if tiles := self.shadow.tiles:
             threads = (*map(max, zip(*(sides for _, _, sides in tiles), strict=True)), len(tiles))
-            commands.run("clouds", kernel(_SHADOW, **self._clouds.features), self._bindings, threads)
+            commands.run("clouds", kernel(_SHADOW, FLAT=flat, **self._clouds.features), self._bindings, threads)
 
     def trace(
         self,
@@ -140,11 +140,13 @@ class CloudView:
         clouds, bindings, samples = self._clouds, self._seeing, quality.cloud_samples
         self._among, self._is_veiled = behind is not None, False
         retrace = quality.retraces_clouds(size[1])
+        # With one ray to a pixel, its width is most of the error, and shorter steps would add little.
+        step = quality.cloud_step * (1 if retrace or samples > 1 else 1.4)
         backdrop = 0.3 if quality.antialias else 0.9999
         low, high = np.zeros((2, 3)) if behind is None else behind
         self._job.set(
             pixel=pixel_size,
-            step=quality.cloud_step,
+            step=step,
             media_low=low,
             media_high=high,
             backdrop=backdrop,
@@ -176,7 +178,7 @@ class CloudView:
         self._compile_ahead(constants)
         beams = kernel(_BEAMS, "beams", **constants)
         commands.run("cloud beams", beams, bindings, (tiles[0] * _BEAM_LANES, tiles[1]))
-        self.draw_shadows(commands)
+        self.draw_shadows(commands, quality.flat_clouds)
         commands.run("clouds", kernel(_VIEW, "trace", **constants), bindings, self._busy)
         return self._far
 

@@ -74,7 +74,8 @@ class MediaView:
                 ("march edges", "march_leftovers", self._groups),
             ]
         constants = {"SCALE": scale, "BLOCK": _block(scale), "NO_HAZE": not hazy, "GLASS_LAYER": glass}
-        constants["SHORTCUT"] = not features["FOGGED"]  # with all else, it would take one texture more than the limit
+        # With all else, it would take one texture more than the limit.
+        constants["SHORTCUT"] = not (features["FOGGED"] and features["HAS_VOLUMES"])
         constants |= {"LANES": lanes, "TAP_LANES": tap_lanes, "SHARED_RAYS": lanes > 1}
         constants["DEBUG"] = MEDIA_VIEWS.index(debug) + 1 if debug else 0
         return [(name, kernel(_SHADER, entry, **constants, **features), threads) for name, entry, threads in steps]

@@ -7,6 +7,7 @@ const NEAR_VIEW_HEIGHT = 12.0; // metres
 const LEEWAY = 0.3;            // metres
 const SHAFT_CONTRAST = 5.0;    // times `refine`
 const LEFTOVER_EFFORT = 1.5;   // makes up for having no neighbours to blur with
+const FEW_RAYS = 20000u;
 const HAZE_SLACK = 0.05;       // the share by which a surface's depth may differ from a tap's, for haze
 
 struct Leftovers {
@@ -194,12 +195,18 @@ fn least_of(v: vec4f) -> f32 {
     return min(min(v.x, v.y), min(v.z, v.w));
 }
 
+// Sharing rays only pays while there are too few of them to fill a GPU.
+fn lanes_for(count: u32) -> u32 {
+    return select(LANES, 1u, count > select(FEW_RAYS * 4u, FEW_RAYS, HAS_BOXES));
+}
+
 fn leave_over(pixel: vec2i) {
     let place = atomicAdd(&leftovers.count, 1u);
     leftovers.pixels[place] = u32(pixel.x) | u32(pixel.y) << 16u;
-    if place * LANES % 64u == 0u {
-        atomicMax(&leftover_groups[0], min(place * LANES / 64u + 1u, 32768u));
-        atomicMax(&leftover_groups[1], place * LANES / (64u * 32768u) + 1u);
+    let thread = place * lanes_for(place + 1u);
+    if thread % 64u == 0u {
+        atomicMax(&leftover_groups[0], min(thread / 64u + 1u, 32768u));
+        atomicMax(&leftover_groups[1], thread / (64u * 32768u) + 1u);
     }
 }
 
@@ -223,6 +230,12 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
     let sharp = select(HAS_VOLUMES && touched && spread.w > 3.0 * view_job.refine, contrast > view_job.refine, small);
     let shaft_edge = HAS_HAZE && !touched && contrast > SHAFT_CONTRAST * view_job.refine;
     let opaque = vec4f(effects[0].w, effects[1].w, effects[2].w, effects[3].w) == vec4f(0.0);
+    // Haze does the same to all surfaces that lie before it, or past it, or that it does not lie in front of at all.
+    var hazy = vec2f(0.0);
+    if HAS_HAZE {
+        let ray = view_ray(vec2i(home * SCALE + SCALE / 2u));
+        hazy = haze_span(ray.start, ray.run, view.depth_range.x, view.depth_range.y);
+    }
     let per_gap = 1.0 / vec2f(max(tap_pixel(home + 1u) - tap_pixel(home), vec2i(1)));
 
     for (var i = 0u; i < BLOCK * SCALE; i++) {
@@ -235,7 +248,11 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
         let smooth_surface = abs(dot(bilinear, depths) - depth) < slack && dot(bilinear, abs(depths - depth)) < 0.06 * abs(depth);
         var holds = (vec4f(depth + slack) >= quad.last_touches) & (vec4f(depth - slack) <= quad.farthest);
         if HAS_HAZE {
-            holds = (holds & opaque) | ((vec4f(depth + slack) >= quad.last_touches) & (abs(depths - depth) < vec4f(slack + HAZE_SLACK * depth)) & (holds | vec4<bool>(!touched)));
+            let alike = (vec4f(depth + slack) >= quad.last_touches) & (abs(depths - depth) < vec4f(slack + HAZE_SLACK * depth));
+            // Under fog of war, though, haze takes the veil of the surface behind it.
+            let within = clamp(depth, hazy.x, hazy.y);
+            let same_haze = (clamp(depths, hazy.xxxx, hazy.yyyy) == vec4f(within)) & vec4<bool>(!FOGGED || within == hazy.x);
+            holds = (holds & (opaque | same_haze)) | (alike & (holds | vec4<bool>(!touched)));
         }
         let weights = select(bilinear * vec4f(holds), bilinear, smooth_surface);
         let total = dot(weights, vec4f(1.0));
@@ -252,9 +269,11 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(64)
 fn march_leftovers(@builtin(global_invocation_id) id: vec3u) {
-    let lane = id.x % LANES;
-    let wanted = thread_index(id) / LANES < atomicLoad(&leftovers.count);
-    let bits = leftovers.pixels[thread_index(id) / LANES];
+    let count = atomicLoad(&leftovers.count);
+    let lanes = lanes_for(count);
+    let lane = id.x % lanes;
+    let wanted = thread_index(id) / lanes < count;
+    let bits = leftovers.pixels[thread_index(id) / lanes];
     let pixel = vec2i(vec2u(bits & 0xffffu, bits >> 16u));
     var effect = vec4f(0.0);
     if wanted {
@@ -263,9 +282,9 @@ fn march_leftovers(@builtin(global_invocation_id) id: vec3u) {
         if SHORTCUT {
             start = max(least_of(quad_at(vec2u(pixel) / SCALE).first_touches) - LEEWAY, start);
         }
-        effect = trace_alone(pixel, start, Sampling(LEFTOVER_EFFORT, vec2f(0.5), f32(lane), f32(LANES)));
+        effect = trace_alone(pixel, start, Sampling(LEFTOVER_EFFORT, vec2f(0.5), f32(lane), f32(lanes)));
     }
-    effect = mean_of_lanes(effect, id.x % 64u, LANES);
+    effect = mean_of_lanes(effect, id.x % 64u, lanes);
     if wanted && lane == 0u {
         textureStore(new_effect, pixel, effect);
     }

@@ -74,7 +74,7 @@ class Effects:
         start = forward @ shot.eye + (shot.camera.near if shot.camera.height else 0)
         clouds.bin(commands, shot.size, shot.clip_from_world, np.append(forward, -start), sun_axes)
         if not self._has_clouds:
-            clouds.draw_shadows(commands)
+            clouds.draw_shadows(commands, shot.quality.flat_clouds)
         else:
             behind = _around([*media * self._has_media, *(box[None] for box in glass)])
             if behind is not None and not clouds.may_precede(behind, None if shot.camera.height else shot.eye):
