@@ -1,6 +1,7 @@
 """Settings are declared once, with `setting`. Validation, error messages, scene keys and the reference follow."""
 
 import difflib
+import functools
 import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
@@ -9,11 +10,13 @@ import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 
+from fogbank import turns
 from fogbank.checks import MAX_COORDINATE
 from fogbank.color import linear_from_hex
-from fogbank.turns import in_turn
 
 _revisions = itertools.count(1)
+_PLAIN = (float, int, np.float64)
+assignments = 0  # so far, to all that `bears_on_media`
 
 
 class SettingError(ValueError):
@@ -92,6 +95,22 @@ def allowed(field: FieldInfo) -> str:
     return f"{form}{limits} {declared.unit}".rstrip()
 
 
+@functools.cache
+def _vector_ranges(kind: type["Settings"]) -> dict[str, tuple[Any, Any]]:
+    vectors = {name: declaration(field) for name, field in kind.model_fields.items() if field.annotation == Vector}
+    return {name: (it.low, it.high) for name, it in vectors.items() if it.low is not None}
+
+
+def _plain_vector(kind: type["Settings"], name: str, value: Any) -> Vector | None:
+    """What pydantic would make of three good numbers, in a third of the time. Games assign thousands in a frame."""
+    if type(value) in (tuple, list) and len(value) == 3 and (limits := _vector_ranges(kind).get(name)):  # type: ignore[arg-type]
+        (low, high), (x, y, z) = limits, value
+        plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
+        if plain and low <= x <= high and low <= y <= high and low <= z <= high:
+            return float(x), float(y), float(z)
+    return None
+
+
 if TYPE_CHECKING:
     # A type checker would give each subclass of a pydantic model a constructor with no positional arguments.
     class BaseModel:
@@ -109,6 +128,7 @@ class Settings(BaseModel):
         extra="forbid", validate_assignment=True, allow_inf_nan=False, arbitrary_types_allowed=True, defer_build=True
     )
     positional: ClassVar[tuple[str, ...]] = ()
+    bears_on_media: ClassVar[bool] = True  # whether assigning to one may change what a world's media need
     _revision: int = 0
 
     def __init__(self, /, *values: Any, **named: Any) -> None:
@@ -121,19 +141,25 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise self._explain(error) from None
         self._check()
-        self._touch()
+        self.__pydantic_private__["_revision"] = next(_revisions)
 
-    @in_turn
     def __setattr__(self, name: str, value: Any) -> None:
-        before = dict(self.__dict__)
-        try:
-            super().__setattr__(name, value)
-            self._check()
-        except ValueError as error:
-            self.__dict__.update(before)
-            raise (self._explain(error) if isinstance(error, ValidationError) else error) from None
-        self._touch()
-        self._assigned(name)
+        global assignments
+        with turns.turn.lock:
+            before = self.__dict__.get(name)
+            try:
+                if (plain := _plain_vector(type(self), name, value)) is None:
+                    super().__setattr__(name, value)
+                else:
+                    self.__dict__[name] = plain
+                self._check()
+            except ValueError as error:
+                if name in self.__dict__:
+                    self.__dict__[name] = before
+                raise (self._explain(error) if isinstance(error, ValidationError) else error) from None
+            self.__pydantic_private__["_revision"] = next(_revisions)
+            assignments += self.bears_on_media
+            self._assigned(name)
 
     # Two smokes with equal settings are still two smokes.
     __eq__ = object.__eq__
@@ -147,9 +173,6 @@ class Settings(BaseModel):
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
         return type(self)(**{**self.__dict__, **changes})
-
-    def _touch(self) -> None:
-        self.__pydantic_private__["_revision"] = next(_revisions)
 
     def _assigned(self, name: str) -> None:
         """Subclasses hear of each assignment here."""

@@ -32,9 +32,9 @@ class _Turn:
         self.interrupted = True
 
 
-_turn = _Turn()
+turn = _Turn()
 if hasattr(os, "register_at_fork"):  # a thread that held the lock does not exist in the child
-    os.register_at_fork(after_in_child=_turn.reset)
+    os.register_at_fork(after_in_child=turn.reset)
 
 
 def in_turn(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -42,7 +42,7 @@ def in_turn(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
 
     @functools.wraps(function)
     def call(*values: Arguments.args, **named: Arguments.kwargs) -> Result:
-        with _turn.lock:
+        with turn.lock:
             return function(*values, **named)
 
     return call
@@ -53,19 +53,19 @@ def _whole(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
     @functools.wraps(function)
     def call(*values: Arguments.args, **named: Arguments.kwargs) -> Result:
-        with _turn.lock:
+        with turn.lock:
             if (
                 signal.getsignal(signal.SIGINT) is not signal.default_int_handler
                 or threading.current_thread() is not threading.main_thread()
             ):
                 return function(*values, **named)
-            _turn.interrupted = False
+            turn.interrupted = False
             try:
-                signal.signal(signal.SIGINT, _turn.note_interrupt)
+                signal.signal(signal.SIGINT, turn.note_interrupt)
                 return function(*values, **named)
             finally:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
-                if _turn.interrupted:
+                if turn.interrupted:
                     raise KeyboardInterrupt
 
     return call

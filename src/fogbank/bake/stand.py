@@ -13,6 +13,7 @@ from fogbank.render.effects import Effects, Shot
 from fogbank.scene.camera import Camera
 from fogbank.scene.lighting import Lighting
 from fogbank.scene.lights import Sky, Sun
+from fogbank.scene.poses import NO_POSES
 from fogbank.shadows.shadows import Shadows
 from fogbank.world.world import World
 
@@ -34,7 +35,7 @@ class Stand:
         unlit = Lighting()
         shadows, ambient = Shadows(unlit), Ambient(world.stage, world.obstacles, unlit)
         with Commands() as commands:  # with nothing to cast, every lookup says that light reaches
-            shadows.update(commands, (), self.shot.camera, self.shot.size, 256, 1.0)
+            shadows.update(commands, NO_POSES, self.shot.camera, self.shot.size, 256, 1.0)
         self.bindings = Bindings(
             world.media.bindings,
             shadows.bindings,

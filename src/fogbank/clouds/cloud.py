@@ -3,8 +3,8 @@
 from typing import ClassVar, Literal
 
 from fogbank.checks import MAX_COORDINATE
-from fogbank.clouds.edits import Followed
 from fogbank.clouds.look import LOOK_FORM, AnyLook
+from fogbank.edits import Followed
 from fogbank.scene.shapes import SHAPE_FORM, AnyShape
 from fogbank.settings import Color, Vector, place, setting
 

@@ -8,7 +8,6 @@ import numpy as np
 from fogbank.clouds.bricks import Brick, Bricks
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.courses import Courses
-from fogbank.clouds.edits import Inbox
 from fogbank.clouds.fronts import Fronts
 from fogbank.clouds.look import CloudLook
 from fogbank.clouds.looks import Looks
@@ -16,6 +15,7 @@ from fogbank.clouds.rows import SHADER, Stance, bricks_of, cloud_row
 from fogbank.clouds.saving import SavedClouds
 from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
 from fogbank.clouds.slots import Slots, holding, ranked
+from fogbank.edits import Inbox
 from fogbank.gpu import Buffer, Commands, Record, struct
 from fogbank.media.features import Features
 from fogbank.media.media import Media

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
 
-from fogbank.clouds.edits import Followed
+from fogbank.edits import Followed
 from fogbank.gpu.shaders import constant
 from fogbank.settings import Color, SettingError, setting
 

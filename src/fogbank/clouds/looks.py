@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fogbank.clouds.edits import Inbox
 from fogbank.clouds.look import MAX_BANDS, CloudLook
 from fogbank.clouds.slots import Slots, holding
+from fogbank.edits import Inbox
 from fogbank.gpu import Bindings, Buffer, Texture, struct
 
 _ROW = 64  # looks to a row of the texture, as in clouds/paint.wgsl

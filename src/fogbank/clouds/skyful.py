@@ -5,8 +5,8 @@ from typing import ClassVar
 import numpy as np
 
 from fogbank.clouds.cloud import Cloud
-from fogbank.clouds.edits import Followed
 from fogbank.clouds.look import LOOK_FORM, AnyLook
+from fogbank.edits import Followed
 from fogbank.scene.shapes import Cumulus, Puff, Shape, Streak
 from fogbank.settings import Vector, place, setting
 

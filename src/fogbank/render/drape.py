@@ -1,38 +1,39 @@
 """What fog of war leaves of a world for one team to be shown."""
 
 import dataclasses
-import weakref
+import itertools
 from typing import Any
 
 import numpy as np
 
 from fogbank.clouds.cloud import Cloud
-from fogbank.gpu import Bindings, Buffer, Commands
+from fogbank.gpu import Bindings, Buffer, Commands, kernel
+from fogbank.gpu.shaders import constant
 from fogbank.media.features import Features
 from fogbank.scene.lights import PointLight
-from fogbank.scene.mesh import Mesh
-from fogbank.scene.stage import Pose
-from fogbank.smoke.fill import SPACING
+from fogbank.scene.poses import Poses
+from fogbank.smoke.fill import SPACING, Fill
 from fogbank.vision.fog import FogOfWar
 from fogbank.world.world import World
 
 _SHADER = "render/drape.wgsl"
-_SMOKE_POINTS = 128  # of each smoke, that are asked about
+_SMOKES = "render/whole_smokes.wgsl"
+_SMOKE_POINTS = int(constant(_SMOKES, "SMOKE_POINTS"))
 
 
 class Drape:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._boxes = Buffer("whole smokes")
+        self._boxes, self._outlines = Buffer("whole smokes"), Buffer("whole smokes")
         self.bindings = Bindings(whole_smokes=self._boxes)
+        self._finding = Bindings(self.bindings, seen_smokes=self._boxes, smoke_outlines=self._outlines)
         self.features: Features = {"FOGGED": False}
         self.hidden_clouds: list[Cloud] = []
         self.revision: object = None  # changes whenever what is in sight may have
-        self._ghosts: weakref.WeakKeyDictionary[Pose, Pose] = weakref.WeakKeyDictionary()
+        self._fills: dict[Fill, np.ndarray] = {}
+        self._head: tuple[float, ...] = ()
 
-    def update(
-        self, commands: Commands, team: int, whole_smoke: bool
-    ) -> tuple[tuple[Pose, ...], dict[PointLight, float]]:
+    def update(self, commands: Commands, team: int, whole_smoke: bool) -> tuple[Poses, dict[PointLight, float]]:
         """Returns the poses and lamps to draw. With units among them, this waits for the GPU to say which are seen."""
         world, fog = self._world, self._world.fog_of_war
         poses, lamps = world.stage.poses(), world.lamps()
@@ -40,40 +41,60 @@ class Drape:
         if fog is None:
             self.features, self.revision = {"FOGGED": False}, None
             return poses, lamps
+        units = world.stage.setting("unit").nonzero()[0]
+        others: dict[object, Any] = {lamp: lamp.position[::2] for lamp in lamps if lamp.fleeting}
+        others |= {cloud: world.cloud_position(cloud)[::2] for cloud in world.clouds.units}
+        if len(units) or others:
+            commands.submit()  # asking the fog is a submission of its own
+            places = world.stage.setting("position").take(units, 0)[:, ::2]
+            seen = fog.can_see(np.concatenate([places, np.reshape(list(others.values()), (-1, 2))]), team)
+            unseen = set(itertools.compress(others, ~seen[len(units) :]))
+            self.hidden_clouds = [cloud for cloud in world.clouds.units if cloud in unseen]
+            lamps = {lamp: share for lamp, share in lamps.items() if lamp not in unseen}
+            poses = _without(poses, units[~seen[: len(units)]], world.stage.setting("unseen_opacity"))
         self.bindings.inherit(fog.shown(commands, team, world.stage.origin[::2]))
         self.features = {"FOGGED": True, "SIGHT": _SHADER}
-        commands.submit()  # asking the fog is a submission of its own
-        boxes = self._seen_smokes(fog, team) if whole_smoke and world.smokes.grenades else np.zeros((0, 4), np.float32)
-        top_y = fog.settings.ground + fog.settings.top_height - world.stage.origin[1]
-        head = np.array([(0, top_y, fog.settings.top_reach, 0)], np.float32).view(np.uint32)
-        head[0, 0] = len(boxes)
-        self._boxes.write(np.concatenate([head, boxes.view(np.uint32)]))
-        self.revision = (id(fog), team, fog.planes.revision, fog.clock.now, fog.settings.revision, boxes.tobytes())
+        self._find_whole_smokes(commands, fog, whole_smoke)
+        self.revision = (id(fog), team, fog.planes.revision, fog.clock.now, fog.settings.revision, list(self._fills))
+        return poses, lamps
 
-        units: list[Mesh | PointLight] = [mesh for mesh in world.stage.meshes if mesh.unit]
-        units += [lamp for lamp in lamps if lamp.fleeting]
-        places: dict[object, Any] = {unit: unit.position[::2] for unit in units}
-        places |= {cloud: world.cloud_position(cloud)[::2] for cloud in world.clouds.units}
-        if not places:
-            return poses, lamps
-        seen = fog.can_see(np.array(list(places.values())), team)
-        unseen = {unit for unit, shown in zip(places, seen.tolist(), strict=True) if not shown}
-        self.hidden_clouds = [cloud for cloud in world.clouds.units if cloud in unseen]
-        kept = list(poses[: len(poses) - len(world.stage.meshes)])
-        for mesh, pose in zip(world.stage.meshes, poses[len(kept) :], strict=True):
-            if mesh not in unseen:
-                kept.append(pose)
-            elif mesh.unseen_opacity > 0:
-                faded = dataclasses.replace(pose, color=(*mesh.color, mesh.opacity * mesh.unseen_opacity))
-                kept.append(self._ghosts.setdefault(pose, faded))
-        return tuple(kept), {lamp: share for lamp, share in lamps.items() if lamp not in unseen}
+    def _find_whole_smokes(self, commands: Commands, fog: FogOfWar, wanted: bool) -> None:
+        world = self._world
+        fills = [it.fill for it in world.smokes.grenades.values() if len(it.fill.nodes)] if wanted else []
+        head = (
+            len(fills),
+            fog.settings.ground + fog.settings.top_height - world.stage.origin[1],
+            fog.settings.top_reach,
+        )
+        if head != self._head:
+            words = np.zeros((1 + len(fills), 4), np.float32)
+            words[0, :3] = head
+            words.view(np.uint32)[0, 0] = len(fills)
+            self._boxes.write(words)
+            self._head = head
+        if fills != list(self._fills):
+            outlines = {fill: self._fills[fill] if fill in self._fills else _outline(fill) for fill in fills}
+            self._outlines.write(np.array(list(outlines.values()), np.float32))
+            self._fills = outlines
+        commands.run("fog of war", kernel(_SMOKES), self._finding, 64 * len(fills))
 
-    def _seen_smokes(self, fog: FogOfWar, team: int) -> np.ndarray:
-        """The low and high (x, z) of each smoke whose ground, or the ground just round it, the team sees any of."""
-        fills = [grenade.fill for grenade in self._world.smokes.grenades.values() if len(grenade.fill.nodes)]
-        points = np.zeros((len(fills), _SMOKE_POINTS, 2))
-        for row, fill in zip(points, fills, strict=True):
-            nodes = fill.nodes[fill.distances <= max(fill.fronts[-1] + SPACING, fill.distances.min())]
-            row[:] = nodes[np.linspace(0, len(nodes) - 1, _SMOKE_POINTS).astype(int), ::2] * SPACING
-        seen = fog.can_see(points.reshape(-1, 2) + self._world.stage.origin[::2], team).reshape(-1, _SMOKE_POINTS)
-        return np.array([fill.box[:, ::2] for fill in fills], np.float32).reshape(-1, 4)[seen.any(axis=1)]
+
+def _without(poses: Poses, unseen: np.ndarray, unseen_opacity: np.ndarray) -> Poses:
+    """These rows are left out, or else faded."""
+    if not len(unseen):
+        return poses
+    shares, kept = unseen_opacity.take(unseen), np.ones(len(poses), bool)
+    kept[unseen] = shares > 0
+    if shares.any():
+        colors, stamps = poses.colors.copy(), poses.stamps.copy()
+        colors[unseen, 3] *= shares
+        stamps[unseen] *= -1
+        poses = dataclasses.replace(poses, colors=colors, stamps=stamps)
+    return poses.where(kept)
+
+
+def _outline(fill: Fill) -> np.ndarray:
+    """The low and high (x, z) of a smoke, and then points on its ground and the ground just round it."""
+    nodes = fill.nodes[fill.distances <= max(fill.fronts[-1] + SPACING, fill.distances.min())]
+    points = nodes[np.linspace(0, len(nodes) - 1, _SMOKE_POINTS).astype(int), ::2] * SPACING
+    return np.concatenate([fill.box[:, ::2], points])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
 from fogbank.media.features import Features
 from fogbank.scene.drawing import Painter
-from fogbank.scene.stage import Pose
+from fogbank.scene.poses import Poses
 
 _MAX_PIXELS = 2**27 // 12  # what one buffer holds
 TARGETS = {"albedo": "rgba8unorm-srgb", "normals": "rgba16float", "scene_depth": "r32uint"}
@@ -35,7 +35,7 @@ class Glass:
     def draw(
         self,
         commands: Commands,
-        poses: tuple[Pose, ...],
+        poses: Poses,
         layers: int,
         features: Features,
         draw_media: Callable[[Texture], object],

@@ -19,9 +19,9 @@ from fogbank.render.glass import TARGETS, Glass
 from fogbank.render.governor import Governor
 from fogbank.render.occlusion import Occlusion
 from fogbank.scene.camera import Camera
-from fogbank.scene.drawing import Painter, has_glass
+from fogbank.scene.drawing import Painter
 from fogbank.scene.lighting import Lighting
-from fogbank.scene.stage import Pose
+from fogbank.scene.poses import NO_POSES, Poses
 from fogbank.shadows.shadows import Shadows
 from fogbank.turns import takes_turns
 from fogbank.world.world import World
@@ -182,9 +182,9 @@ class Renderer:
                 self._targets["scene_depth"].write(depth)
             surfaces = depth is None and debug is None
             self._occlusion.draw(commands, size if surfaces and quality.ambient_occlusion else None)
-            glassy = tuple(pose for pose in poses if has_glass(pose)) if surfaces else ()
+            glassy = poses.where(glass) if surfaces and (glass := poses.glassy).any() else NO_POSES
             receivers = self._shadows.caster_boxes if depth is None else None
-            self._effects.draw_clouds(commands, features, receivers, [pose.box for pose in glassy])
+            self._effects.draw_clouds(commands, features, receivers, list(glassy.boxes))
             revision = (self._shadows.revision, self._ambient.revision, self._drape.revision)
             self._effects.light_media(commands, features, revision, self._shadows.distance)
             self._composite(commands, features, surfaces, glassy, debug)
@@ -206,7 +206,7 @@ class Renderer:
         }
 
     def _composite(
-        self, commands: Commands, features: Features, surfaces: bool, glassy: tuple[Pose, ...], debug: str | None
+        self, commands: Commands, features: Features, surfaces: bool, glassy: Poses, debug: str | None
     ) -> None:
         """Draw the effects and, if asked, the `surfaces` behind and among them."""
         size, effects = self._size, self._effects

@@ -17,6 +17,7 @@ class Camera(Settings):
     """A perspective or orthographic view. Depth is measured along the view axis."""
 
     positional: ClassVar = ("position", "target", "fov")
+    bears_on_media: ClassVar = False
 
     position: Vector = place(..., "Where the eye is.")
     target: Vector = place(..., "The point in the middle of the picture.")

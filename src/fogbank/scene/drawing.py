@@ -1,7 +1,7 @@
 """Puts geometry on the GPU and records its draws, one for each material of each distinct geometry."""
 
+import itertools
 import weakref
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from fogbank.gpu.commands import Bundle, Draw
 from fogbank.gpu.pipelines import raster
 from fogbank.scene.chunks import in_chunks
 from fogbank.scene.level import Geometry
-from fogbank.scene.stage import Pose
+from fogbank.scene.poses import NO_POSES, Poses
 
 _SHADER = "scene/drawing.wgsl"
 _LARGEST_TEXTURE = 8192
@@ -85,14 +85,16 @@ def pieces_of(geometry: Geometry) -> list[Piece]:
     return _pieces[geometry]
 
 
-def has_glass(pose: Pose) -> bool:
-    return pose.color[3] < 1 or pose.geometry.has_glass
+def instances_of(poses: Poses) -> np.ndarray:
+    """The shader's `Instance` for each, as rows of floats."""
+    return np.concatenate([poses.matrices.reshape(-1, 12), poses.colors], axis=1, dtype=np.float32)
 
 
 @dataclass
 class _Batch:
-    poses: list[Pose]
     instances: Buffer
+    stamps: bytes = b""
+    room: int = 0  # instances that the bundle draws. Spare ones have no size, so it lasts as units come and go
     bundle: Bundle | None = None
 
 
@@ -104,32 +106,43 @@ class Painter:
 
     def __init__(self, shader: str, targets: tuple[str, ...], bindings: Bindings, glass: bool = False) -> None:
         self._shader, self._targets, self._bindings, self._glass = shader, targets, bindings, glass
-        self._batches: dict[tuple[Geometry, bool], _Batch] = {}
+        self._batches: dict[int, _Batch] = {}
+        self._poses = NO_POSES
+        self._bundles: list[Bundle] = []
 
     def forget(self) -> None:
         """Call this when a resource in `bindings` has been replaced or has grown."""
-        self._batches = {}
+        self._batches, self._poses, self._bundles = {}, NO_POSES, []
 
-    def bundles(self, poses: tuple[Pose, ...]) -> list[Bundle]:
-        groups = defaultdict(list)
-        for pose in poses:
-            if has_glass(pose) if self._glass else pose.color[3] == 1:
-                groups[pose.geometry, pose.color[3] < 1].append(pose)
-        self._batches = {key: self._batches.get(key) or _Batch([], Buffer("instances")) for key in groups}
-        bundles = []
-        for (geometry, faded), batch in self._batches.items():
-            group = groups[geometry, faded]
-            if group != batch.poses:
-                instances = np.zeros(len(group), struct(_SHADER, "Instance"))
-                instances["world_from_own"] = [pose.world_from_geometry[:3] for pose in group]
-                instances["color"] = [pose.color for pose in group]
-                batch.instances.write(instances)
-            if batch.bundle is None or len(group) != len(batch.poses):
-                pieces = [it for it in pieces_of(geometry) if (faded or it.alpha_mode == "blend") == self._glass]
-                batch.bundle = Bundle(self._targets, [self._draw(it, batch.instances, len(group)) for it in pieces])
-            batch.poses = group
+    def bundles(self, poses: Poses) -> list[Bundle]:
+        if poses.equals(self._poses):
+            return self._bundles
+        rows = (poses.glassy if self._glass else ~poses.faded).nonzero()[0]
+        keys = poses.batches().take(rows)
+        order = keys.argsort(kind="stable")
+        rows, keys = rows.take(order), keys.take(order)
+        edges = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist(), len(rows)][: 1 + len(rows)]
+        stamps, instances = poses.stamps.take(rows), instances_of(poses).take(rows, 0)
+        batches, bundles = {}, []
+        # In the order of the stage, which decides between surfaces that lie in one plane.
+        for first, end in sorted(itertools.pairwise(edges), key=lambda run: rows[run[0]]):
+            key, count, own = int(keys[first]), end - first, stamps[first:end].tobytes()
+            batch = batches[key] = self._batches.get(key) or _Batch(Buffer("instances"))
+            if own != batch.stamps or batch.bundle is None:
+                room = batch.room if count <= batch.room <= count + count // 4 else count + count // 8
+                padded = np.zeros((room, instances.shape[1]), np.float32)
+                padded[:count] = instances[first:end]
+                batch.instances.write(padded)
+                if room != batch.room or batch.bundle is None:
+                    batch.bundle = self._bundle(poses.geometries[rows[first]], bool(key & 1), batch.instances, room)
+                batch.stamps, batch.room = own, room
             bundles.append(batch.bundle)
+        self._batches, self._poses, self._bundles = batches, poses, bundles
         return bundles
+
+    def _bundle(self, geometry: Geometry, faded: bool, instances: Buffer, count: int) -> Bundle:
+        pieces = [it for it in pieces_of(geometry) if (faded or it.alpha_mode == "blend") == self._glass]
+        return Bundle(self._targets, [self._draw(it, instances, count) for it in pieces])
 
     def _draw(self, piece: Piece, instances: Buffer, count: int) -> Draw:
         masked = piece.alpha_mode == "mask"

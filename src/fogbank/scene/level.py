@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import os
 from collections.abc import Iterable
 from typing import Self
@@ -22,6 +23,7 @@ from fogbank.scene.transforms import bounds_of
 
 MAX_TRIANGLES = 12_000_000  # their tree must fit one 8192 x 8192 texture
 MAX_VERTICES = 20_000_000  # their positions must fit one 256 MiB buffer
+_numbers = itertools.count()
 
 
 def checked_part(vertices: ArrayLike, triangles: ArrayLike, material: Material) -> Part:
@@ -62,6 +64,7 @@ class Geometry:
             return cls.from_parts(model.parts), model
 
     def _hold(self, parts: Iterable[Part]) -> None:
+        self.number = next(_numbers)
         self.parts = tuple(part for part in parts if len(part.triangles))
         self.has_glass = any(part.material.alpha_mode == "blend" for part in self.parts)
         self.triangle_count = sum(len(part.triangles) for part in self.parts)

@@ -14,6 +14,8 @@ _FAINTEST = 1e-3  # the irradiance at which a lamp with no range of its own ends
 class Light(Settings):
     """What the sun and lamps have in common."""
 
+    bears_on_media: ClassVar = False
+
     color: Color = setting((1, 1, 1), "Multiplies intensity.", 0, 100, group="light")
     shafts: float = setting(1.0, "Artistic: multiplies the light that haze scatters from it.", 0, 100, group="light")
     bounce: float = setting(1.0, "Artistic: multiplies its bounce light.", 0, 10, group="light")

@@ -3,15 +3,16 @@
 import functools
 import os
 import weakref
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
+from fogbank.edits import Followed
 from fogbank.scene import primitives
 from fogbank.scene.level import Geometry, checked_part
-from fogbank.settings import Color, Settings, Size, Vector, place, setting
+from fogbank.settings import Color, Size, Vector, place, setting
 
 _PLAIN = 0.6  # the grey of a mesh that has no material of its own
 _in_use: "weakref.WeakValueDictionary[tuple[object, ...], Geometry]" = weakref.WeakValueDictionary()
@@ -25,11 +26,13 @@ def _primitive(name: str, *sizes: Any) -> Geometry:
     return geometry
 
 
-class Mesh(Settings):
+class Mesh(Followed):
     """A movable object: `Mesh(vertices, triangles)`, `Mesh.box`, `Mesh.capsule` or `Mesh.load`.
 
     `mesh.replace(position=...)` makes another that shares the triangles.
     """
+
+    bears_on_media: ClassVar = False  # a world asks its stage whether a solid one has changed
 
     geometry: Geometry = setting(..., "Its triangles.", form="a Geometry")
     position: Vector = place((0, 0, 0), "Where its own origin is.")

@@ -5,8 +5,9 @@ from numpy.typing import ArrayLike
 
 from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
 from fogbank.scene.level import Geometry
+from fogbank.scene.poses import NO_POSES, Poses, square
 from fogbank.scene.ray_batch import RayBatch
-from fogbank.scene.stage import Pose, Stage
+from fogbank.scene.stage import Stage
 
 _ROW = 8192  # as in scene/obstacles.wgsl
 _SHADER = "scene/obstacles.wgsl"
@@ -15,7 +16,7 @@ _SHADER = "scene/obstacles.wgsl"
 class Obstacles:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._poses: tuple[Pose, ...] = ()
+        self._poses = NO_POSES
         self._rows: dict[Geometry, int] = {}
         self._trees = Texture("obstacle trees", "rgba32uint", (_ROW, 1), "read")
         self._instances = Buffer("obstacles")
@@ -25,15 +26,16 @@ class Obstacles:
         self._ray_bindings = Bindings(self.bindings, self.batch.bindings)
         self.update()
 
-    def update(self) -> tuple[Pose, ...]:
+    def update(self) -> Poses:
         """Follow the stage, and return the poses of what is solid."""
-        poses = tuple(pose for pose in self._stage.poses() if pose.solid)
-        if poses != self._poses:
-            self._store_trees(list(dict.fromkeys(pose.geometry for pose in poses)))
+        poses = self._stage.solids()
+        if poses is not self._poses:
+            geometries = poses.geometries.tolist()
+            self._store_trees(list(dict.fromkeys(geometries)))
             instances = np.zeros(len(poses), struct(_SHADER, "Obstacle"))
-            matrices = np.reshape([pose.world_from_geometry for pose in poses], (-1, 4, 4))
-            instances["world_from_own"], instances["own_from_world"] = matrices[:, :3], np.linalg.inv(matrices)[:, :3]
-            instances["root"] = [self._rows[pose.geometry] * _ROW for pose in poses]
+            instances["world_from_own"] = poses.matrices
+            instances["own_from_world"] = np.linalg.inv(square(poses.matrices))[:, :3]
+            instances["root"] = [self._rows[geometry] * _ROW for geometry in geometries]
             self._instances.write(instances)
             self._count.set(count=len(poses))
             self._poses = poses

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fogbank.gpu import Bindings, Commands, Texture, sampler
-from fogbank.shadows.casters import Motion
+from fogbank.shadows.casters import Motion, joined
 from fogbank.shadows.maps import Pair, ShadowMap
 from fogbank.shadows.moments import Moments
 from fogbank.shadows.passes import TINT_FORMAT, TINT_SHRINK, AtlasPass, Patches
@@ -63,7 +63,7 @@ class Atlas:
         if not maps:
             return bool(was)
         shown, self._spared = self._spared, b"" if spared is None else spared.tobytes()
-        stirred = motion.gone.poses or motion.come.poses or motion.restilled.poses or shown != self._spared
+        stirred = len(motion.gone) or len(motion.come) or len(motion.restilled) or shown != self._spared
         if not (stirred or drawn is not self._drawn or new_cache or new_tints or always.any()):
             return maps != was
 
@@ -71,13 +71,13 @@ class Atlas:
         whole = fresh | always | (following & new_cache)
         everywhere = views.tiles
         restilled = np.tile(NO_RECTANGLE, (len(maps), 1))
-        widen(restilled, *views.footprints(motion.restilled.boxes, following))
+        widen(restilled, *views.footprints(motion.restilled, following))
         stale = np.where(whole[:, None], everywhere, restilled)  # where the atlas has the wrong still casters
-        gone = views.footprints(motion.gone.boxes, following)
+        gone = views.footprints(motion.gone, following)
         changed = stale.copy()  # where tints and moments, which follow from depth, must be made again
-        if motion.glass.poses or self.moments.in_use:
+        if motion.glass or self.moments.in_use:
             widen(changed, *gone)
-            widen(changed, *views.footprints(motion.moving.boxes, following))
+            widen(changed, *views.footprints(joined(motion.moving.boxes), following))
 
         cached = following & (self._cache.size != _UNUSED)
         if len((direct := _patches(stale, ~cached))[0]):
@@ -92,20 +92,20 @@ class Atlas:
             rectangles = np.where(cached[:, None], everywhere, NO_RECTANGLE)
             self._moving_pass.record(commands, self._depths, views, wipes, [(motion.moving, rectangles)], spared)
         tinted = everywhere if new_tints else changed
-        if motion.glass.poses and len((wipes := _patches(tinted, True))[0]):
+        if motion.glass and len((wipes := _patches(tinted, True))[0]):
             self._glass_pass.record(commands, self._tints, views, wipes, [(motion.glass, tinted)])
         self.moments.update(commands, views, changed)
         if maps != was or len(gone[0]):
             return True
-        return any(len(views.footprints(it.boxes, always | following)[0]) for it in (motion.gone, motion.come))
+        return any(len(views.footprints(joined(it), always | following)[0]) for it in (motion.gone, motion.come))
 
     def _provide(self) -> tuple[bool, bool]:
         """Give the cache, tints and moments memory, or take it away. Returns whether the first two are new."""
         motion, size = self._motion, self._depths.size
-        if motion.moving.poses and self._following.any():
+        if motion.moving and self._following.any():
             self._needed_cache = motion.clock
         cache = size if motion.clock - self._needed_cache < LINGER else _UNUSED
-        tints = (size[0] // TINT_SHRINK, size[1] // TINT_SHRINK) if motion.glass.poses else _UNUSED
+        tints = (size[0] // TINT_SHRINK, size[1] // TINT_SHRINK) if motion.glass else _UNUSED
         new = _UNUSED != cache != self._cache.size, _UNUSED != tints != self._tints.size
         self._cache.resize(cache)
         self._tints.resize(tints)

@@ -1,41 +1,58 @@
-"""What casts shadows, as arrays, and which of it is still or moving."""
+"""What casts shadows, and which of it is still or moving."""
 
 import functools
-from collections.abc import Iterable
 
 import numpy as np
 
-from fogbank.scene.drawing import has_glass
-from fogbank.scene.stage import Pose
+from fogbank.scene.drawing import instances_of
+from fogbank.scene.poses import NO_POSES, Poses
+from fogbank.scene.transforms import bounds_of
 
 SETTLING = 60  # updates for which a mesh must keep its pose to count as still
+_FEW = 48  # boxes that are followed one by one
+_PATCHES = 6  # more are joined, in this many squares along x and along z
+NO_BOXES = np.zeros((0, 2, 3))
 
 
 class Casters:
-    """Poses, sorted so that those that can share a draw are neighbours."""
+    """Some poses, sorted so that those that can share a draw are neighbours."""
 
-    def __init__(self, poses: Iterable[Pose] = ()) -> None:
-        kinds: dict[tuple[object, bool], list[Pose]] = {}
-        for pose in poses:
-            kinds.setdefault((pose.geometry, pose.color[3] < 1), []).append(pose)
-        self.poses = [pose for kind in kinds.values() for pose in kind]
-        self.kinds = np.array([number for number, kind in enumerate(kinds.values()) for _ in kind], int)
-        self.boxes = np.array([pose.box for pose in self.poses]).reshape(-1, 2, 3)
+    def __init__(self, poses: Poses, wanted: np.ndarray) -> None:
+        rows = wanted.nonzero()[0]
+        batches = poses.batches().take(rows)
+        order = batches.argsort(kind="stable")
+        self.poses, self.batches = poses.take(rows.take(order)), batches.take(order)
+        self.boxes = self.poses.boxes
 
-    @functools.cached_property
-    def matrices(self) -> np.ndarray:
-        return np.array([pose.world_from_geometry for pose in self.poses])
+    def __len__(self) -> int:
+        return len(self.boxes)
 
     @functools.cached_property
-    def colors(self) -> np.ndarray:
-        return np.array([pose.color for pose in self.poses])
+    def instances(self) -> np.ndarray:
+        return instances_of(self.poses)
 
     @functools.cached_property
     def bounds(self) -> np.ndarray:
-        return np.array([self.boxes[:, 0].min(axis=0, initial=np.inf), self.boxes[:, 1].max(axis=0, initial=-np.inf)])
+        return bounds_of(self.boxes.reshape(-1, 3)) if len(self) else np.array([[np.inf] * 3, [-np.inf] * 3])
 
 
-NOTHING = Casters()
+NOTHING = Casters(NO_POSES, np.zeros(0, bool))
+
+
+def joined(boxes: np.ndarray) -> np.ndarray:
+    """A few boxes that between them hold all of these."""
+    if len(boxes) <= _FEW:
+        return boxes
+    by_side = np.ascontiguousarray(boxes.reshape(-1, 6).T)
+    flat = by_side[0:3:2]
+    flat = flat - flat.min(axis=1, keepdims=True)
+    x, z = (flat * ((_PATCHES - 0.01) / (flat.max(axis=1, keepdims=True) + 1e-9))).astype(np.uint8)
+    patches = x * _PATCHES + z
+    counts = np.bincount(patches)
+    starts = (counts.cumsum() - counts)[counts > 0]
+    by_side = by_side.take(patches.argsort(kind="stable"), 1)
+    sides = np.minimum.reduceat(by_side[:3], starts, axis=1), np.maximum.reduceat(by_side[3:], starts, axis=1)
+    return np.concatenate(sides).T.reshape(-1, 2, 3)
 
 
 class Motion:
@@ -45,34 +62,36 @@ class Motion:
         self.still = self.moving = self.glass = NOTHING
         self.bounds = np.zeros((2, 3))
         self.clock = 0
-        # What the last update changed:
-        self.gone = self.come = NOTHING  # poses that left or joined the stage
-        self.restilled = NOTHING  # poses that left or joined `still`
-        self._poses: tuple[Pose, ...] = ()
-        self._still: dict[Pose, None] = {}
-        self._moving: dict[Pose, int] = {}  # and when each arrived, oldest first
+        # Boxes round what the last update changed:
+        self.gone = self.come = NO_BOXES  # poses that left or joined the stage
+        self.restilled = NO_BOXES  # poses that left or joined `still`
+        self._poses = NO_POSES
+        self._settles = np.zeros(0, np.int64)  # when each pose counts as still
+        self._next_settling = np.inf
 
-    def update(self, poses: tuple[Pose, ...]) -> None:
+    def update(self, poses: Poses) -> None:
         self.clock += 1
-        self.gone = self.come = self.restilled = NOTHING
-        settled = [pose for pose, since in self._moving.items() if self.clock - since >= SETTLING]
-        if poses == self._poses and not settled:
+        self.gone = self.come = self.restilled = NO_BOXES
+        before = self._poses
+        if poses.equals(before) and self.clock < self._next_settling:
             return
-        now, before = set(poses), set(self._poses)
-        gone, come = [it for it in self._poses if it not in now], [it for it in poses if it not in before]
-        settled = [it for it in settled if it in now] if before else come
-        restilled = [it for it in gone if it in self._still] + settled
-        self._moving.update(dict.fromkeys(come, self.clock))
-        for pose in gone + settled:
-            self._moving.pop(pose, None)
-        if restilled:
-            self._still = {pose: None for pose in (*self._still, *settled) if pose in now}
-            self.still, self.restilled = Casters(self._still), Casters(restilled)
-        moved_before, self.moving = self.moving, Casters(self._moving)
-        # When everything that moves does so in every frame, the arrays are there already.
-        self.gone = moved_before if set(gone) == set(moved_before.poses) else Casters(gone)
-        self.come = self.moving if set(come) == self._moving.keys() else Casters(come)
-        if any(map(has_glass, gone + come)):
-            self.glass = Casters(filter(has_glass, poses))
+        rows = poses.find_in(before)
+        come, gone = rows < 0, np.ones(len(before) + 1, bool)
+        gone[rows] = False
+        gone = gone[:-1]
+        arrival = self.clock + SETTLING * bool(len(before))  # what is there from the start is still
+        settles = np.append(self._settles, arrival).take(rows)
+        moving = settles > self.clock
+        stirred, settled = gone & (self._settles < self.clock), settles == self.clock
+        if stirred.any() or settled.any():
+            self.restilled = joined(np.concatenate([before.boxes[stirred], poses.boxes[settled]]))
+            self.still = Casters(poses, ~moving)
+        self.moving = Casters(poses, moving)
+        self.gone, self.come = joined(before.boxes.compress(gone, 0)), poses.boxes.compress(come, 0)
+        glassy = poses.glassy
+        if (glassy & come).any() or (len(self.glass) and (before.glassy & gone).any()):
+            self.glass = Casters(poses, glassy)
         (low, high), (other_low, other_high) = self.still.bounds, self.moving.bounds
-        self.bounds, self._poses = np.array([np.minimum(low, other_low), np.maximum(high, other_high)]), poses
+        self.bounds = np.array([np.minimum(low, other_low), np.maximum(high, other_high)])
+        self._poses, self._settles = poses, settles
+        self._next_settling = settles[moving].min() if len(self.moving) else np.inf

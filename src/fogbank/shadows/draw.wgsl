@@ -2,11 +2,9 @@
 #include "scene/drawing.wgsl"
 #include "shadows/maps.wgsl"
 
-// One pose, as one map sees it.
-struct Cast {
-    clip_from_own: mat4x4f, // rows
+struct MapEye {
+    clip_from_world: mat4x4f, // rows
     nearness: vec4f,
-    color: vec4f,
 }
 
 struct Wipe {
@@ -21,22 +19,25 @@ struct Wiped {
     @location(1) @interpolate(flat) slide: vec2i,
 }
 
-@bind var<storage> casts: array<Cast>;
+@bind var<storage> map_eyes: array<MapEye>;
+@bind var<storage> casts: array<vec2u>; // a map, and the instance that it sees
 @bind var<storage> wipes: array<Wipe>;
 @bind var shadow_cache: texture_2d<f32>;
 
 @vertex
 fn solid(@builtin(instance_index) instance: u32, @location(0) position: vec3f) -> @builtin(position) vec4f {
-    return vec4f(position, 1.0) * casts[instance].clip_from_own;
+    let pair = casts[instance];
+    return vec4f(vec4f(position, 1.0) * instances[pair.y].world_from_own, 1.0) * map_eyes[pair.x].clip_from_world;
 }
 
 // Its `position` carries the nearness to the light.
 @vertex
 fn textured(given: Vertex) -> Fragment {
-    let pose = casts[given.instance];
-    let own = vec4f(given.position, 1.0);
+    let eye = map_eyes[casts[given.instance].x];
+    let pose = instances[casts[given.instance].y];
+    let p = vec4f(vec4f(given.position, 1.0) * pose.world_from_own, 1.0);
     let color = given.color * material.color * pose.color;
-    return Fragment(own * pose.clip_from_own, vec3f(dot(own, pose.nearness)), given.normal, given.uv, color, pose.color.a);
+    return Fragment(p * eye.clip_from_world, vec3f(dot(p, eye.nearness)), given.normal, given.uv, color, pose.color.a);
 }
 
 @fragment

@@ -1,7 +1,8 @@
 """Records one render pass over the atlas: wipes rectangles, then draws culled and instanced casters into them."""
 
+import itertools
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fogbank.gpu.pipelines import Raster, raster
 from fogbank.scene.chunks import CHUNK
 from fogbank.scene.drawing import Piece, pieces_of
 from fogbank.scene.level import Geometry
+from fogbank.scene.poses import square
 from fogbank.shadows.casters import Casters
 from fogbank.shadows.regions import Views, filled, within
 
@@ -29,7 +31,10 @@ class AtlasPass:
         """`wipe` names the fragment shader that fills rectangles; with "wipe_tint", the pass draws glass."""
         self._name, self._wipe, self._glass = name, wipe, wipe == "wipe_tint"
         self._casts, self._wipes = Buffer("shadow casters"), Buffer("shadow rectangles")
+        self._eyes, self._instances = Buffer("shadow casters"), Buffer("shadow casters")
         self._bindings = Bindings(bindings, casts=self._casts, wipes=self._wipes)
+        self._bindings.update(map_eyes=self._eyes, instances=self._instances)
+        self._views: Views | None = None  # those in `_eyes`
         self._plans: weakref.WeakKeyDictionary[Geometry, dict[bool, list[tuple[Piece, Raster, Bindings]]]]
         self._plans = weakref.WeakKeyDictionary()
 
@@ -44,10 +49,9 @@ class AtlasPass:
     ) -> None:
         """`wipes` of None clears the whole target. `spared` says, for the first maps, which casters to leave out."""
         shrink = TINT_SHRINK if self._glass else 1
-        culled = [(casters, it, *_cull(views, casters, it, spared)) for casters, it in jobs if casters.poses]
-        rows = [_rows(views, casters, which, poses) for casters, _, which, poses in culled]
-        if rows:
-            self._casts.write(np.concatenate(rows))
+        culled = [(casters, it, *_cull(views, casters, it, spared)) for casters, it in jobs if casters]
+        if culled:
+            self._upload(views, [(casters, which, poses) for casters, _, which, poses in culled])
         wiped = np.empty(0 if wipes is None else len(wipes[0]), struct(_SHADER, "Wipe"))
         if wipes is not None:
             wiped["edges"] = wipes[1] * (2 / shrink) / (target.size * 2) - 1
@@ -68,6 +72,17 @@ class AtlasPass:
         finally:
             work.end()
 
+    def _upload(self, views: Views, culled: list[tuple[Casters, np.ndarray, np.ndarray]]) -> None:
+        if views is not self._views:
+            self._eyes.write(np.concatenate([views.clips.reshape(-1, 16), views.nearness], axis=1, dtype=np.float32))
+            self._views = views
+        pairs, first, start = np.empty((sum(len(which) for _, which, _ in culled), 2), np.uint32), 0, 0
+        for casters, which, poses in culled:
+            pairs[start : start + len(which), 0], pairs[start : start + len(which), 1] = which, poses + first
+            first, start = first + len(casters), start + len(which)
+        self._casts.write(pairs)
+        self._instances.write(np.concatenate([casters.instances for casters, _, _ in culled]))
+
     def _draw(
         self,
         work: RasterPass,
@@ -79,26 +94,37 @@ class AtlasPass:
         first: int,
         shrink: int,
     ) -> None:
-        starts = np.flatnonzero(np.diff(which * len(casters.poses) + casters.kinds[poses], prepend=-1)).tolist()
-        tiles, scissors = _sized(views.tiles // shrink), _sized(rectangles // shrink)
-        aimed, bound = -1, None
-        for start, end in zip(starts, [*starts[1:], len(which)], strict=False):
-            number, pose = int(which[start]), casters.poses[poses[start]]
-            if number != aimed:
-                work.aim(tiles[aimed := number], scissors[number])
-            planes = None
-            for piece, pipeline, bindings in self._plan(pose.geometry, pose.color[3] < 1):
-                runs: Iterator[tuple[int, int]] = iter([(0, piece.index_count)])
-                if end - start == 1 and pose.geometry.triangle_count > CHUNK:
-                    if planes is None:
-                        planes = views.planes(which[start:end], rectangles[number, None]) @ pose.world_from_geometry
-                    runs = _runs(within(planes, piece.chunks)[0], piece.index_count)
-                for index, count in runs:
-                    if piece is not bound:
-                        work.bind(pipeline.pipeline, bindings.group(pipeline))
-                        fed = piece.attributes[: 1 if bindings is self._bindings else None]
-                        work.feed([it.raw for it in fed], (bound := piece).indices.raw)
-                    work.draw_indexed(index, count, first + start, end - start)
+        if not len(which):
+            return
+        batches = casters.batches.take(poses)
+        edges = np.concatenate([[0], ((which[1:] != which[:-1]) | (batches[1:] != batches[:-1])).nonzero()[0] + 1])
+        ends, tiles = [*edges[1:].tolist(), len(which)], _sized(views.tiles // shrink)
+        scissors, aimed, bound, program = _sized(rectangles // shrink), -1, None, None
+        # Batch by batch, since changing the buffers takes more calls than changing the map.
+        runs = zip(*(it.take(edges).tolist() for it in (batches, which, poses)), edges.tolist(), ends, strict=True)
+        for batch, alike in itertools.groupby(sorted(runs), key=lambda run: run[0]):
+            seen = list(alike)
+            geometry = casters.poses.geometries[seen[0][2]]
+            planes = {
+                number: views.planes(which[start:end], rectangles[number, None]) @ square(casters.poses.matrices[pose])
+                for _, number, pose, start, end in seen
+                if end - start == 1 and geometry.triangle_count > CHUNK
+            }
+            for piece, pipeline, bindings in self._plan(geometry, bool(batch & 1)):
+                for _, number, _, start, end in seen:
+                    spans: Iterable[tuple[int, int]] = ((0, piece.index_count),)
+                    if number in planes:
+                        spans = _runs(within(planes[number], piece.chunks)[0], piece.index_count)
+                    for index, count in spans:
+                        if number != aimed:
+                            work.aim(tiles[aimed := number], scissors[number])
+                        if piece is not bound:
+                            if (pipeline, id(bindings)) != program:
+                                work.bind(pipeline.pipeline, bindings.group(pipeline))
+                            fed = piece.attributes[: 1 if bindings is self._bindings else None]
+                            work.feed([it.raw for it in fed], piece.indices.raw)
+                            bound, program = piece, (pipeline, id(bindings))
+                        work.draw_indexed(index, count, first + start, end - start)
 
     def _plan(self, geometry: Geometry, faded: bool) -> list[tuple[Piece, Raster, Bindings]]:
         plans = self._plans.setdefault(geometry, {})
@@ -130,16 +156,8 @@ def _cull(
     if spared is not None:
         first = active[active < len(spared)]
         seen[: len(first)] &= ~spared[first]
-    which, poses = np.nonzero(seen)
+    which, poses = np.divmod(seen.ravel().nonzero()[0], seen.shape[1])
     return active[which], poses
-
-
-def _rows(views: Views, casters: Casters, which: np.ndarray, poses: np.ndarray) -> np.ndarray:
-    rows, matrices = np.empty(len(which), struct(_SHADER, "Cast")), casters.matrices[poses]
-    rows["clip_from_own"] = views.clips[which] @ matrices
-    rows["nearness"] = (views.nearness[which, None] @ matrices)[:, 0]
-    rows["color"] = casters.colors[poses]
-    return rows.view(np.float32)
 
 
 def _runs(seen: np.ndarray, index_count: int) -> Iterator[tuple[int, int]]:

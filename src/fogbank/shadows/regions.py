@@ -53,8 +53,13 @@ class Views:
 def within(planes: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """(N, M): whether each of (M, 2, 3) boxes reaches the inner side of all of each (N, K, 4) planes."""
     normals = planes[..., :3]
-    farthest = np.concatenate([np.minimum(normals, 0), np.maximum(normals, 0)], axis=-1) @ boxes.reshape(-1, 6).T
-    return (farthest >= -planes[..., 3:]).all(axis=1)
+    signed, sides = np.concatenate([np.minimum(normals, 0), np.maximum(normals, 0)], axis=-1), boxes.reshape(-1, 6).T
+    if planes.size * len(boxes) < 16_000:
+        return (signed @ sides >= -planes[..., 3:]).all(axis=1)
+    inside = np.ones((len(planes), len(boxes)), bool)  # plane by plane, since large temporaries are slow
+    for plane in range(planes.shape[1]):
+        inside &= signed[:, plane] @ sides >= -planes[:, plane, 3:]
+    return inside
 
 
 def widen(rectangles: np.ndarray, which: np.ndarray, others: np.ndarray) -> None:

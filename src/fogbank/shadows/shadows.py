@@ -8,7 +8,7 @@ from fogbank.gpu import Bindings, Buffer, Commands, struct
 from fogbank.scene.camera import Camera
 from fogbank.scene.lighting import Lighting
 from fogbank.scene.lights import ShadowFilter
-from fogbank.scene.stage import Pose
+from fogbank.scene.poses import Poses
 from fogbank.shadows.atlas import Atlas
 from fogbank.shadows.cascades import Cascades
 from fogbank.shadows.casters import Motion
@@ -47,7 +47,7 @@ class Shadows:
     def update(
         self,
         commands: Commands,
-        poses: tuple[Pose, ...],
+        poses: Poses,
         camera: Camera,
         size: tuple[int, int],
         side: int,
@@ -75,9 +75,9 @@ class Shadows:
                 self._lamps.place(sides[suns:], tiles[suns:])
             maps = self._sun.place(sun, sides[:suns], tiles[:suns], held)
             self._list([[it] for it in maps] + self._lamps.blocks)
-        spared = self._sun.superseded(motion.moving.boxes) if motion.moving.poses else None
+        spared = self._sun.superseded(motion.moving.boxes) if motion.moving else None
         self.revision += atlas.update(commands, self._maps, spared)
-        self.has_glass = bool(motion.glass.poses and self._maps)
+        self.has_glass = bool(motion.glass and self._maps)
         self._sun.record.set(moment_shrink=atlas.moments.shrink, moment_stride=atlas.moments.stride)
 
     def _list(self, blocks: list[list[ShadowMap]]) -> None:

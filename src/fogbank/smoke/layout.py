@@ -7,7 +7,7 @@ import numpy as np
 from fogbank.gpu import Buffer, Commands
 from fogbank.media.pages import MAX_BODIES, PAGE, Lease, Pages, packed_texels
 from fogbank.scene.obstacles import Obstacles
-from fogbank.scene.stage import Pose
+from fogbank.scene.poses import NO_POSES
 from fogbank.scene.transforms import overlapping
 from fogbank.smoke.fill import Fill
 from fogbank.smoke.walls import Walls
@@ -31,7 +31,7 @@ class Layout:
         self.tenants = Buffer("tenants")
         self._smokes: dict[Claim, _Tenancy] = {}
         self._blasts: dict[Claim, _Tenancy] = {}
-        self._solids: tuple[Pose, ...] = ()
+        self._solids = NO_POSES
         self._published = True
 
     def start_over(self) -> None:
@@ -75,9 +75,10 @@ class Layout:
     def _pages_near_moved_solids(self) -> np.ndarray:
         before, self._solids = self._solids, self._obstacles.update()
         live = self._pages.live
-        if before == self._solids or not len(live):
+        if before is self._solids or not len(live):
             return live[:0]
-        boxes = np.array([pose.box for pose in set(before) ^ set(self._solids)]).reshape(-1, 2, 3)
+        pairs = (before, self._solids), (self._solids, before)
+        boxes = np.concatenate([poses.boxes[poses.find_in(others) < 0] for poses, others in pairs])
         around = self._pages.coordinates[live, None] * PAGE + np.array([[-_SIGHT], [PAGE + _SIGHT]])
         return live[overlapping(around, boxes).any(axis=1)]
 

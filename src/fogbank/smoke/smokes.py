@@ -78,6 +78,10 @@ class Smokes:
         margin = fill_key(smoke)[-1] + BLAST_PUSH
         return land(self._filler, smoke.position - origin, smoke.height_ratio, smoke.volume, margin)
 
+    @property
+    def are_edited(self) -> bool:
+        return any(grenade.checked != smoke.revision for smoke, grenade in self.grenades.items())
+
     def refill(self, origin: np.ndarray) -> None:
         """Search again for each smoke whose place or size has been assigned."""
         for smoke, grenade in self.grenades.items():

@@ -144,6 +144,11 @@ fn final_strip(place: vec3u, unit: vec4i, window: vec4i) -> Strip {
     return strip_at(place, unit, window);
 }
 
+// Of the unit's own plane.
+fn word_of(unit: vec4i, cell: vec2i) -> u32 {
+    return u32((unit.w & 255) * job.size.y + cell.y) * job.words + (u32(cell.x) >> 5u);
+}
+
 fn paint_word(word: u32, bits: u32) {
     if bits != 0u {
         atomicOr(&canvas[word], bits);
@@ -161,7 +166,7 @@ fn paint(unit: vec4i, cell: vec2i, strip: u32, bits: vec4u) {
         }
         return;
     }
-    let first = u32((unit.w & 255) * job.size.y + cell.y) * job.words + (u32(cell.x) >> 5u);
+    let first = word_of(unit, cell);
     let words = other_bit_order(bits);
     paint_word(first, words.x);
     paint_word(first + 1u, words.y);

@@ -28,7 +28,7 @@ class Sight:
         self._shared.update(toggling=self._toggles, toggles=self._toggles, staged=self._staged, striking=self._staged)
         self._shared.update(pairs=self._pairs, parted=self._parted)
         self._bindings: dict[tuple[Layer, Buffer | None], Bindings] = {}
-        self._smoky: tuple[object, dict[Layer, Bindings]] = None, {}
+        self._smoky: tuple[object, dict[int, Bindings]] = None, {}
         self._recorded: Commands | None = None
 
     def _bound(self, layer: Layer, canvas: Buffer | None = None) -> Bindings:
@@ -46,11 +46,13 @@ class Sight:
         traits.write(units.traits)
         self._job.set(traits_stride=many, **job)
 
-    def _through(self, veil: Veil, layer: Layer, entry: str) -> tuple[Kernel, Bindings]:
+    def _through(self, veil: Veil, bindings: Bindings, entry: str, **form: bool) -> tuple[Kernel, Bindings]:
         if self._smoky[0] is not veil.media:
-            self._smoky = veil.media, {it: Bindings(self._bound(it), veil.media.bindings) for it in self._layers}
-        program = veil.media.kernel(_SMOKE, entry, HEIGHTS=layer.heights is not None, WIDE=True)
-        return program, self._smoky[1][layer]
+            self._smoky = veil.media, {}
+        smoky = self._smoky[1]
+        if id(bindings) not in smoky:
+            smoky[id(bindings)] = Bindings(bindings, veil.media.bindings)
+        return veil.media.kernel(_SMOKE, entry, WIDE=True, **form), smoky[id(bindings)]
 
     def _place(self, veil: Veil | None, layer: Layer) -> dict[str, object]:
         return {"corner": np.add(veil.corner, (0, layer.datum, 0)), "opaque": veil.opaque} if veil else {}
@@ -117,7 +119,10 @@ class Sight:
             if plan.ground:
                 commands.run("heights", kernel(_CELLS, "strike_ground", WIDE=wide), bindings, count * cells)
             if veil and smoky:
-                commands.run("sight through smoke", *self._through(veil, layer, "strike_smoke"), smoky * cells)
+                form = {"HEIGHTS": layer.heights is not None, "ANY_SEER": not (tiles or counting)}
+                commands.run(
+                    "sight through smoke", *self._through(veil, bindings, "strike_smoke", **form), smoky * cells
+                )
             kinds, walls = _PLAIN, False
         form = {"WIDE": wide, "TILES": tiles, "NO_TILES": not tiles, "WALLS": walls, "STAGED": staged}
         program = kernel(_CELLS, "merge", COUNTING=counting, **form, **kinds)
@@ -160,7 +165,8 @@ class Sight:
                     kinds = units.kinds() if name == "range" else {}
                     commands.run("pairs", kernel(_PAIRS, f"part_by_{name}", **kinds), bindings, threads)
                 if veil:
-                    commands.run("pairs", *self._through(veil, layer, "part_by_smoke"), count)
+                    hilly = layer.heights is not None
+                    commands.run("pairs", *self._through(veil, bindings, "part_by_smoke", HEIGHTS=hilly), count)
                 parted.append(commands.read(self._parted, np.uint32, (count,)))
             seen[among] = np.concatenate(parted) == 0
         return seen

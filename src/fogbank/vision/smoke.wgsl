@@ -20,8 +20,22 @@ fn behind_smoke(index: u32, eye: vec2i, point: vec2i) -> bool {
 @compute @workgroup_size(64)
 fn strike_smoke(@builtin(global_invocation_id) id: vec3u) {
     let it = candidate_for(thread_index(id));
-    if it.bit != 0u && behind_smoke(it.index, it.eye, it.point) {
-        atomicAnd(&striking[it.word], ~it.bit);
+    var wanted = it.bit != 0u;
+    let cell = it.point >> vec2u(10u);
+    let word = word_of(units[min(it.index, job.count - 1u)], cell);
+    let bit = other_bit_order(vec4u(1u << u32(cell.x & 31))).x;
+    // Where it does not matter who sees a cell, one clear march spares all later units of the team theirs.
+    if ANY_SEER && wanted {
+        wanted = (atomicLoad(&canvas[word]) & bit) == 0u;
+    }
+    if wanted {
+        let hidden = behind_smoke(it.index, it.eye, it.point);
+        if hidden {
+            atomicAnd(&striking[it.word], ~it.bit);
+        }
+        if ANY_SEER && !hidden {
+            atomicOr(&canvas[word], bit);
+        }
     }
 }
 

@@ -6,8 +6,6 @@ import dataclasses
 import math
 from time import monotonic
 
-from fogbank.scene.lights import PointLight
-from fogbank.scene.mesh import Mesh
 from fogbank.settings import Settings
 from fogbank.vision.fog import FogOfWar
 from fogbank.vision.settings import FogSettings
@@ -16,26 +14,15 @@ from fogbank.world.mistakes import in_file
 from fogbank.world.scene import Scene
 from fogbank.world.script import Script
 from fogbank.world.timeline import Timeline
-from fogbank.world.tracks import TICKS_A_SECOND, Track, exact, pose, posed_copy
-from fogbank.world.world import World
+from fogbank.world.tracks import Track, exact, pose, posed_copy
 
-_TRACELESS = ("position", "rotation", "scale", "direction", "color", "intensity")
 _STRIDE = 0.25  # seconds that are played between looks at the clock
 _SPACING = 1.0  # seconds between checkpoints, at first
 _MOST_CHECKPOINTS = 64
 
 
 class OpenTimeline(Timeline):
-    """Gives the same states as `Timeline`, but does not stop at ticks that leave no trace."""
-
-    def play(self, world: World, until: float) -> None:
-        tick = min(exact(math.floor(until * TICKS_A_SECOND) / TICKS_A_SECOND), exact(until))
-        solid = {track.owner for track in self.tracks if track.route == ("solid",) or vars(track.owner).get("solid")}
-        for track, due in self._due.items():
-            if isinstance(track.owner, Mesh | PointLight) and track.route[0] in _TRACELESS and track.owner not in solid:
-                self._due[track] = max(due, tick)
-        self._next_stop = min([self._next_event(), *self._due.values()])
-        super().play(world, until)
+    """Takes events and tracks while it plays."""
 
     def record(self, event: Event) -> None:
         """Keep an event that the caller has just made happen."""

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Iterable
 
+from fogbank.scene.lights import PointLight
+from fogbank.scene.mesh import Mesh
 from fogbank.world.events import Action, Add, Event
 from fogbank.world.mistakes import under
-from fogbank.world.tracks import Track, exact, pose
+from fogbank.world.tracks import TICKS_A_SECOND, Track, exact, pose
 from fogbank.world.world import World
 
+_TRACELESS = ("position", "rotation", "scale", "direction", "color", "intensity")
 _SETTLING = 0.5  # seconds between an effect's full bloom and its still
 
 
@@ -32,6 +35,7 @@ class Timeline:
     def play(self, world: World, until: float) -> None:
         """Go forward to `until`, and through all that happens at that very time."""
         until = exact(until)
+        self._skip_traceless_ticks(until)
         while (stop := self._next_stop) <= until:
             world.step(stop - world.time)
             pose([track for track, due in self._due.items() if due <= stop], stop)
@@ -43,6 +47,16 @@ class Timeline:
                 self._happened += 1
             self._next_stop = min([self._next_event(), *self._due.values()])
         world.step(until - world.time)
+
+    def _skip_traceless_ticks(self, until: float) -> None:
+        """Where a lamp, or a mesh that is never solid, was before the last tick makes no difference to anything."""
+        tick = min(exact(math.floor(until * TICKS_A_SECOND) / TICKS_A_SECOND), until)
+        solid = {track.owner for track in self.tracks if track.route == ("solid",) or vars(track.owner).get("solid")}
+        for track, due in self._due.items():
+            traceless = due < tick and track.route[0] in _TRACELESS and isinstance(track.owner, (Mesh, PointLight))
+            if traceless and track.owner not in solid:
+                self._due[track] = tick
+        self._next_stop = min([self._next_event(), *self._due.values()])
 
     def _next_event(self) -> float:
         return self.events[self._happened].time if self._happened < len(self.events) else math.inf

@@ -1,7 +1,7 @@
 """A scene's fog of war: the meshes that see and the doors that block them, followed as the timeline plays."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,12 +69,12 @@ class Watch:
         eyes = {mesh: eye for mesh, eye in self.eyes.items() if mesh in present}
         values = {key: np.array([getattr(eye, key) for eye in eyes.values()]) for key in Eye.model_fields if eyes}
         positions = np.reshape([mesh.position[::2] for mesh in eyes], (-1, 2))
-        fog.update(positions, facing=[_facing(mesh) for mesh in eyes] or 0, time=time, **values)
+        fog.update(positions, facing=_facings(eyes) or 0, time=time, **values)
 
 
-def _facing(mesh: Mesh) -> float:
-    x, _, z = rotation_matrix(mesh.rotation)[:, 2]
-    return math.degrees(math.atan2(z, x))
+def _facings(meshes: Iterable[Mesh]) -> list[float]:
+    ahead = rotation_matrix(np.reshape([mesh.rotation for mesh in meshes], (-1, 3)))[:, :, 2]
+    return [math.degrees(math.atan2(z, x)) for x, _, z in ahead.tolist()]
 
 
 def _leaf(door: Mesh) -> np.ndarray:

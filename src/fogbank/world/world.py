@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fogbank import checks
+from fogbank import checks, settings
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.clouds import Clouds
 from fogbank.clouds.skyful import Skyful
@@ -52,6 +52,7 @@ class World:
         "_blown",
         "_fog_of_war",
         "_lamps",
+        "_prepared",
         "_queries",
         "_seed",
         "_skies",
@@ -73,6 +74,7 @@ class World:
         self._fog_of_war: FogOfWar | None = None
         self._blown = Drift(np.zeros(3), np.random.default_rng(self._seed).uniform(0, 1000, 3))
         self._state: tuple[object, ...] = ()
+        self._prepared: tuple[object, ...] = ()  # what `prepare` last went by. Each event empties it
         self._lamps: dict[PointLight, float] = {}  # and when each was lit
         self._skies: dict[Vector, Sky] = {}
         self.weather = Weather(sun=Sun(), sky=Sky())
@@ -175,6 +177,7 @@ class World:
         _check_thing(thing)
         if thing in self:
             raise ValueError("thing is already in this world; thing.replace() makes a copy")
+        self._prepared = ()
         self._settle_origin(np.add(thing.position, np.mean(getattr(thing, "bounds", None) or [[0]], axis=0)))
         if isinstance(thing, Smoke):
             self._local("position", thing.position)
@@ -207,6 +210,7 @@ class World:
     def remove(self, thing: AnyThing) -> None:
         """Take a thing out. One that is already gone, such as a spent smoke, is no error."""
         _check_thing(thing)
+        self._prepared = ()
         if isinstance(thing, Smoke):
             self.smokes.grenades.pop(thing, None)
         elif isinstance(thing, Volume):
@@ -232,6 +236,7 @@ class World:
         radius = checks.number("radius", radius, 0.1, 3)
         length = float(self.obstacles.cast(np.zeros(3), start[None], along[None])[0])
         self.smokes.refill(self.stage.origin)
+        self._prepared = ()
         # The tunnel ends just short of the wall, so that it is plainly on this side of it.
         self.smokes.shoot(start, along, max(length - 0.02, 0), radius, self._time)
         return start + along * length + self.stage.origin if np.isfinite(length) else None
@@ -240,13 +245,16 @@ class World:
         """Set off a blast, which throws and thins smoke up to `radius` metres away."""
         radius = checks.number("radius", radius, 1, 20)
         self._settle_origin(checks.point("position", position))
+        self._prepared = ()
         self.smokes.explode(self._local("position", position), radius, self._time)
 
     def step(self, dt: float) -> None:
         """Let `dt` seconds pass. A long step costs no more than a short one, and gives the same state."""
         dt = checks.number("dt", dt, 0, 1e9)
         self._follow_settings()
-        if any(mesh.solid for mesh in self.stage.meshes):  # a fill must meet doors as they stand now
+        if self.smokes.are_edited and len(self.stage.solids()) > bool(
+            self.level
+        ):  # a fill meets doors as they now stand
             self.smokes.refill(self.stage.origin)
         self._time += dt
         self._lamps = {lamp: self._lamps[lamp] for lamp, share in self.lamps().items() if share > 0}
@@ -262,6 +270,13 @@ class World:
 
     def prepare(self, commands: Commands) -> None:
         """Record whatever brings the GPU's media up to date. Queries and renderers call this."""
+        asked = (settings.assignments, self._time, self.weather.revision, self.stage.solids())
+        if asked != self._prepared:
+            self._prepared = ()
+            self._prepare(commands)
+            self._prepared = asked
+
+    def _prepare(self, commands: Commands) -> None:
         self._follow_settings()
         self.smokes.expire(self._time)
         self.smokes.refill(self.stage.origin)
@@ -326,7 +341,7 @@ class World:
     def restore(self, data: bytes) -> None:
         """Become the world that took this snapshot, which had the same level. `things` then holds new objects."""
         state = snapshot.unpack(data, self.level)
-        self.weather = state.weather
+        self.weather, self._prepared = state.weather, ()
         self._seed, self._time, self._blown, self._state = state.seed, state.time, state.blown, ()
         self.media.air.flow, self.fog_of_war = state.haze_flow, state.fog_of_war
         self.stage.origin, self.stage.meshes = state.origin, state.meshes
