@@ -125,6 +125,21 @@ def test_kept_maps_match_fresh_ones_through_any_changes(name, rng, monkeypatch):
             assert np.sum(np.abs(probe.lit(points, lamp=lamp) - fresh.lit(points, lamp=lamp)) > 0.05) < 8, (step, lamp)
 
 
+def test_kept_maps_match_fresh_ones_under_a_crowd_that_starts_and_stops(rng, monkeypatch):
+    monkeypatch.setattr("fogbank.shadows.casters.SETTLING", 2)
+    world = fb.World(yard())
+    lamp = world.add(fb.PointLight((0, 6, 0)))
+    crowd = [world.add(fb.Mesh.box(0.2 + index % 3 / 10)) for index in range(200)]
+    probe, points = Probe(world, YARD_CAMERA, 512), scatter((-6, 0, -6), (6, 0, 6), 4000)
+    for step, moving in enumerate((200, 200, 120, 60, 0, 0, 0, 90, 3, 0, 0)):
+        for index in rng.permutation(200)[:moving]:
+            crowd[index].position = rng.uniform((-6, 0.5, -6), (6, 2, 6))
+        probe.update()
+        fresh = Probe(world, YARD_CAMERA, 512)
+        for light in (None, lamp):
+            assert np.sum(np.abs(probe.lit(points, lamp=light) - fresh.lit(points, lamp=light)) > 0.05) < 8, step
+
+
 def test_a_cascade_that_slides_draws_only_its_new_strips(monkeypatch):
     world = fb.World(level(ground(half=100)))
     world.sun = fb.Sun((0, -1, 0), cascades=1, shadow_size=256)

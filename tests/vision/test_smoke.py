@@ -33,6 +33,16 @@ def test_cells_agree_with_transmittance_at_eye_height(world, threshold):
     assert 0.2 < fog.visible().mean() < 0.8
 
 
+def test_a_team_sees_through_smoke_what_any_of_its_units_does(world, rng):
+    fog, units = fog_in(world), rng.uniform((-11, -8), (-4, 7), (40, 2))
+    alone = np.zeros((2, 32, 48), bool)
+    for index, unit in enumerate(units):
+        fog.update([unit], 18)
+        alone[index % 2] |= fog.visible()
+    fog.update(units, 18, team=np.arange(40) % 2)
+    assert np.array_equal([fog.visible(0), fog.visible(1)], alone) and not alone.all()
+
+
 def test_a_hole_opens_sight_until_it_closes(world):
     fog = fog_in(world)
     assert not look(fog)

@@ -84,7 +84,7 @@ def gather(meshes: Sequence[Mesh], name: str) -> Columns:
         return describe(list(values))
     if name in _WIDTHS:
         return {name: np.fromiter(itertools.chain.from_iterable(values), float, 3 * len(meshes)).reshape(-1, 3)}
-    return {name: np.fromiter(values, np.dtype(Mesh.model_fields[name].annotation), len(meshes))}
+    return {name: np.fromiter(values, bool if Mesh.model_fields[name].annotation is bool else float, len(meshes))}
 
 
 def gather_all(meshes: Sequence[Mesh]) -> Columns:
