@@ -1,10 +1,11 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from bake.playing import manifest
+from bake.playing import manifest, values
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -41,6 +42,16 @@ def test_the_example_plays_a_puff_and_a_dissolving_cloud_without_fogbank(tmp_pat
     assert cloud[0] > 0.2
     assert np.all(np.diff(cloud) < 0)
     assert puff[0] == 0 < 0.3 < puff[2]
+
+
+def test_the_command_gives_the_same_flipbook_on_opengl(tmp_path):
+    options = ["flipbook", "--frames", "4", "--size", "48", "--no-diagonals", "--loop", "--duration", "0.5", "-o"]
+    assert run(*options, tmp_path / "vulkan").exit_code == 0
+    command = [sys.executable, "-m", "fogbank", "bake", *options, tmp_path / "opengl"]
+    subprocess.run(command, env=os.environ | {"FOGBANK_ADAPTER": "opengl"}, check=True)
+    first, second = (values(tmp_path / it / "flipbook.json", "positive") for it in ("vulkan", "opengl"))
+    assert first[..., 3].max() > 0.9
+    assert np.abs(first - second).mean() < 0.005
 
 
 @pytest.mark.parametrize(

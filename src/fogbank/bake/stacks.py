@@ -11,7 +11,7 @@ class Stacks:
     def __init__(self, cell: int, frames: int, overlap: int) -> None:
         self._cell, self._frames, self._overlap = cell, frames, overlap
         self._job = Record("stack job", struct(_SHADER, "StackJob"))
-        self._job.set(overlap=overlap)
+        self._job.set(frames=frames, overlap=overlap)
         self._bindings = Bindings(stack_job=self._job, clamping=sampler())
         self._kept: dict[str, tuple[Texture, Bindings]] = {}
         self._black = Texture("black", "rgba16float", (cell, cell), "read")

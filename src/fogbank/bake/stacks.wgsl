@@ -5,6 +5,7 @@ const FAINTEST = 0.002; // alpha. Under this, a picture's 16 bits of transmittan
 
 struct StackJob {
     slice: u32,
+    frames: u32,
     overlap: u32, // frames past a loop's end, which fade into its first ones
     exposure: f32,
     premultiply: f32,
@@ -21,12 +22,12 @@ struct StackJob {
 @bind var unlit: texture_2d<f32>; // what glows of itself, which is taken out of the other pictures
 
 fn is_wanted(id: vec3u) -> bool {
-    return all(id < textureDimensions(new_stack));
+    return all(id.xy < textureDimensions(new_stack).xy);
 }
 
 // A texel's centre, in coordinates that hold for a stack of any resolution.
 fn centre_of(id: vec3u) -> vec3f {
-    return (vec3f(id) + 0.5) / vec3f(textureDimensions(new_stack));
+    return (vec3f(id) + 0.5) / vec3f(vec3u(textureDimensions(new_stack).xy, stack_job.frames));
 }
 
 fn keep(pixel: vec2u, value: vec4f) {
@@ -64,7 +65,7 @@ fn keep_three(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8, 1)
 fn close_loop(@builtin(global_invocation_id) id: vec3u) {
     if is_wanted(id) {
-        let later = min(id.z + textureDimensions(new_stack).z, textureDimensions(stack).z - 1u);
+        let later = min(id.z + stack_job.frames, textureDimensions(stack).z - 1u);
         let own = smoothstep(0.0, f32(stack_job.overlap + 1u), f32(id.z + 1u));
         textureStore(new_stack, vec3i(id), mix(textureLoad(stack, vec3u(id.xy, later), 0), textureLoad(stack, id, 0), own));
     }
