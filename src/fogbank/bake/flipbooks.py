@@ -156,7 +156,10 @@ def _film(
     """Draw every frame under every light."""
     world = subject.world
     own, ambient, unlit = (Exposure(stand, None, sky) for sky in (DARK, WHITE, DARK))
-    suns = {key: [Exposure(stand, Sun(-way, intensity=math.pi), DARK) for way in ways] for key, ways in lights.items()}
+    suns = {
+        key: [Exposure(stand, Sun(-way, intensity=math.pi), DARK, sparing=key in _DIAGONALS) for way in ways]
+        for key, ways in lights.items()
+    }
     for frame, time in enumerate(times):
         subject.seek(time)
         own.sun, own.sky = world.sun, world.graded_sky()

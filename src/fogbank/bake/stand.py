@@ -3,6 +3,8 @@
 The level shapes smoke as ever, but hides and shades nothing. Lamps, haze and fog of war are left out.
 """
 
+import dataclasses
+
 import numpy as np
 
 from fogbank.ambient.ambient import Ambient
@@ -18,6 +20,7 @@ from fogbank.shadows.shadows import Shadows
 from fogbank.world.world import World
 
 DARK, WHITE = Sky.uniform((0, 0, 0)), Sky.uniform((1, 1, 1))
+_SPARING_SIDE = 192  # pixels
 _ABSENT: Features = dict.fromkeys(
     ("HAS_HAZE", "UNEVEN_HAZE", "SHAFT_RAMP", "HAS_LAMPS", "HAS_GLASS", "FOGGED", "SCREEN_SHAFTS"), False
 ) | {"SHAFTS": 0}
@@ -28,6 +31,7 @@ class Stand:
         self.world = world
         quality = quality if isinstance(quality, Quality) else Quality(quality)
         self._quality = quality.replace(downscale=1, history=0)
+        self._sparing_quality = self._quality.replace(downscale=min(quality.downscale, 2))
         self._view = Record("view", struct("scene/view.wgsl", "View"))
         self._sky_depth = Texture("scene depth", "r32uint", (1, 1), "read")
         self.survey, self.cloud_normals = (Texture("survey", "rgba16float", (1, 1), "write") for _ in range(2))
@@ -65,6 +69,11 @@ class Stand:
         for texture in (self._sky_depth, self.survey, self.cloud_normals):
             texture.resize(size)
 
+    def sparing_shot(self) -> Shot:
+        """Volumes are the dearest to march and the smoothest. Billows have detail in every pixel."""
+        smooth = not len(self.world.media.pages.bodies) and min(self.shot.size) >= _SPARING_SIDE
+        return dataclasses.replace(self.shot, quality=self._sparing_quality) if smooth else self.shot
+
     def take_survey(self, commands: Commands) -> None:
         """Fill `survey` and `cloud_normals`, as bake/survey.wgsl describes them."""
         clouds = self.world.clouds.features if len(self.world.clouds.left) else {}
@@ -75,7 +84,9 @@ class Stand:
 class Exposure:
     """The effects under one light. Each has caches of its own, so that a frame's are all drawn in one submission."""
 
-    def __init__(self, stand: Stand, sun: Sun | None, sky: Sky) -> None:
+    def __init__(self, stand: Stand, sun: Sun | None, sky: Sky, sparing: bool = False) -> None:
+        """A `sparing` one may interpolate volumes between rays, as the renderer does."""
+        self._sparing = sparing
         self.sun, self.sky = sun, sky
         self._stand, self._lighting = stand, Lighting()
         self._effects = Effects(stand.world, self._lighting, stand.bindings)
@@ -85,7 +96,7 @@ class Exposure:
         """Bring the caches that media/lit.wgsl reads up to date."""
         stand, effects = self._stand, self._effects
         self._lighting.update(self.sun, self.sky, {}, stand.world.stage.origin)
-        features = effects.choose(stand.shot, ()) | _ABSENT
+        features = effects.choose(stand.sparing_shot() if self._sparing else stand.shot, ()) | _ABSENT
         effects.draw_clouds(commands, features, np.zeros((0, 2, 3)), [])
         effects.light_media(commands, features, None, 1.0)
 
