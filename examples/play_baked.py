@@ -84,6 +84,8 @@ def show(player, share):
     else:
         size = np.ptp(player.bake["bounds"], axis=0)
         uniforms["eye"] = (0, 0, 1, 0)
+    if player.bake["kind"] == "volume":
+        uniforms["relight"] = 1
     if "dissolve" in player.program:
         uniforms["dissolve"] = share
     clip_from_box = np.diag([*(2 * size[:2] / size[:2].max()), -1, 1])

@@ -31,10 +31,7 @@ def test_a_played_cloud_matches_as_it_dissolves_under_new_lights(screen, tmp_pat
     for cloud.dissolve, to_light in zip((0, 0.2, 0.45), NEW_LIGHTS, strict=True):
         world.sun = fb.Sun(-to_light, (1, 0.7, 0.5))
         played = screen.box(player, camera, SIZE, dissolve=cloud.dissolve, to_light=to_light, sunlight=(3, 2.1, 1.5))
-        truth = own_render(world, camera, SIZE, "high")
-        # A cutter grazes the surface, where the glow turns on each ray's steps, so there fogbank differs from itself.
-        least = min(psnr(truth, own_render(world, camera, SIZE)), 30) if style == "shape" else 30
-        assert psnr(played, truth) > least
+        assert psnr(played, own_render(world, camera, SIZE, "high")) > 30
     assert not screen.box(player, camera, SIZE, dissolve=1).any()
 
 

@@ -22,7 +22,7 @@ from fogbank.world.world import World
 _FRONTS = 65  # as in playback/cloud.frag
 _MARGIN = 0.1  # radii round the cloud, where its shading looks for lobes
 _OF_NOISE = ("noise_strength", "noise_frequency", "persistence", "lacunarity", "octaves")
-_OF_MELT = ("axis", "sweep", "point", "opening", "depth", "roughness", "frequency", "offset")
+_OF_MELT = ("sweep", "point", "opening", "depth", "roughness")
 
 
 def bake_distance(world: World, output: Output, resolution: int | None, format: str, progress: Progress | None) -> Path:
@@ -50,7 +50,6 @@ def bake_distance(world: World, output: Output, resolution: int | None, format: 
     add("distance", field[..., 0] * radius, "m, negative inside")
     add("slope", field[..., 1:], "the distance's blurred slope, along the cloud's own axes")
     add("bumps", tile[..., 0], "height", tiles=True)
-    add("pattern", tile[..., 1], "bumps from the middle of the nearest", tiles=True)
     if cuts:
         add("cutter", sample(True)[..., 0] * radius, "m, negative inside")
     ranges = {f"{key}_range": it["range"] for key, it in output.maps().items()}
@@ -103,7 +102,9 @@ def _frame(row: np.void, place: np.void, low: np.ndarray) -> dict[str, Any]:
         "tiles_from_own": (tiles @ box_from_own).T.ravel(),
         "first_tile": tiles @ place["centre"] * in_world,
         "noise_offset": place["noise_offset"],
-        "stream": place["stream"] * (row["melt"]["sweep"] > 0),
+        "stream": place["stream"] * row["melt"]["sweep"].any(),
+        "melt_tiles": row["melt"]["tiles_from_own"][:, :3].T.ravel(),
+        "melt_offset": row["melt"]["tiles_from_own"][:, 3],
     }
 
 

@@ -118,6 +118,7 @@ def flipbook(
                 glow=_hue(next((cloud.glow for cloud in clouds), (0, 0, 0))),
                 diagonals=float(diagonals),
                 color_exposure=exposure if format == "png" else 0.0,
+                backdrop=0.3 if clouds else 1.0,  # as clouds/view.wgsl blends their edges
                 ambient_range=highs["ambient"][0],
                 positive_range=highs["positive"],
                 negative_range=highs["negative"],

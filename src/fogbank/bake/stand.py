@@ -30,7 +30,7 @@ class Stand:
     def __init__(self, world: World, quality: str | Quality) -> None:
         self.world = world
         quality = quality if isinstance(quality, Quality) else Quality(quality)
-        self._quality = quality.replace(downscale=1, history=0)
+        self._quality = quality.replace(downscale=1, history=0, antialias=False)  # so light is exactly premultiplied
         self._sparing_quality = self._quality.replace(downscale=min(quality.downscale, 2))
         self._view = Record("view", struct("scene/view.wgsl", "View"))
         self._sky_depth = Texture("scene depth", "r32uint", (1, 1), "read")

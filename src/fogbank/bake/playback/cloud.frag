@@ -8,8 +8,7 @@ precision highp sampler3D;
 uniform sampler3D distance_map;
 uniform sampler3D slope_map;
 uniform sampler3D cutter_map; // read only if cutter_range is not zero
-uniform sampler3D bumps_map;  // this and the next must repeat
-uniform sampler3D pattern_map;
+uniform sampler3D bumps_map;  // must repeat
 
 uniform vec4 eye;          // metres from the box's low corner, and 1; or the way to an orthographic eye, and 0
 uniform float first_row_v; // the v of a slice's first row: 0 in most engines, 1 in Unity
@@ -28,7 +27,7 @@ uniform vec3 box_size, center; // metres
 uniform float radius, half_height;
 uniform mat3 own_from_box, box_from_own, tiles_from_own;
 uniform vec3 first_tile;
-uniform vec2 distance_range, slope_range, cutter_range, bumps_range, pattern_range;
+uniform vec2 distance_range, slope_range, cutter_range, bumps_range;
 // These are the settings of a Cloud and of its CloudLook.
 uniform float density, softness, cutoff, noise_strength, noise_frequency, persistence, lacunarity, glow_width;
 uniform int octaves;
@@ -36,8 +35,9 @@ uniform float bands, band_softness, balance, smoothing, mottle, bend, tint, rim,
 uniform vec3 glow, rim_color, outline_color;
 uniform vec3 ramp[64];
 // The cloud is left where a sum with these weights is under the front, which falls as it dissolves.
-uniform vec3 melt_axis, melt_point, melt_offset;
-uniform float melt_sweep, melt_opening, melt_depth, melt_roughness, melt_frequency;
+uniform mat3 melt_tiles;
+uniform vec3 melt_offset, melt_sweep, melt_point;
+uniform float melt_opening, melt_depth, melt_roughness;
 uniform float fronts[65];
 
 in vec3 place;
@@ -70,14 +70,18 @@ float shape_at(vec3 p) {
     return (stored(distance_map, distance_range, at).r + 0.9 * length((at - clamp(at, 0.0, 1.0)) * box_size)) / radius;
 }
 
-// Bumps fade out as they shrink from four pixels across to two.
+// Bumps fade out as they shrink from three pixels across to 1.5.
 float bumps_at(vec3 p) {
     vec3 tiles = tiles_from_own * p + first_tile;
     float frequency = noise_frequency;
     float weight = 1.0;
     float height = 0.0;
     for (int octave = 0; octave < octaves; octave++) {
-        height += weight * stored(bumps_map, bumps_range, tiles + noise_offset).r * saturated(2.0 - 32.0 * frequency * pixel);
+        float shown = saturated(2.0 - 24.0 * frequency * pixel);
+        if (octave > 0 && shown <= 0.0) {
+            break;
+        }
+        height += weight * mix(0.08, stored(bumps_map, bumps_range, tiles + noise_offset).r, shown);
         tiles = tiles.yzx * lacunarity;
         frequency *= lacunarity;
         weight *= persistence;
@@ -90,11 +94,8 @@ float past_front(vec3 p, float shape) {
     if (dissolve <= 0.0) {
         return -FAR;
     }
-    vec3 first = normalize(cross(melt_axis, abs(melt_axis.y) > 0.999 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)));
-    float along = dot(p, melt_axis);
-    vec3 cells = vec3(dot(p, first), dot(p, cross(melt_axis, first)), along * (melt_sweep > 0.0 ? 0.3 : 1.0));
-    float pattern = stored(pattern_map, pattern_range, cells * melt_frequency + melt_offset - vec3(0.0, 0.0, stream)).r;
-    float term = melt_roughness * pattern + melt_depth * shape - melt_sweep * along - melt_opening * length(cross(p - melt_point, way));
+    float pattern = sqrt(0.3 - stored(bumps_map, bumps_range, melt_tiles * p + melt_offset - vec3(0.0, 0.0, stream)).r);
+    float term = melt_roughness * pattern + melt_depth * shape - dot(melt_sweep, p) - melt_opening * length(cross(p - melt_point, way));
     if (cutter_range.y > cutter_range.x) {
         term -= stored(cutter_map, cutter_range, in_box(p)).r / radius;
     }
@@ -110,20 +111,30 @@ float distance_at(vec3 p, float height) {
     return max(shape, past) + overlap * overlap / 0.28;
 }
 
-float bumpy_distance(vec3 p) {
-    return distance_at(p, bumps_at(p));
-}
-
 struct Light {
     vec3 towards;
     float behind;
-    vec3 lit;
-    vec3 shaded;
+    vec4 lit; // a tint, and a gain for `brightened`
+    vec4 shaded;
 };
 
-vec3 tinted(vec3 light, float share) {
-    float brightest = max(largest(light), 1e-9);
-    return min(brightest, pow(brightest, 0.25)) * pow(light / brightest + 1e-9, vec3(share));
+vec4 tinted(vec3 light, float share) {
+    float brightest = max(largest(light), 1e-20);
+    return vec4(pow(light / brightest + 1e-9, vec3(share)), pow(min(brightest, pow(brightest, 0.25)), 1.45));
+}
+
+vec3 brightened(vec3 color, float gain) {
+    return color * gain / (1.0 + color * (gain - 1.0));
+}
+
+// fogbank's filmic curve, and its inverse.
+vec3 tone_mapped(vec3 light) {
+    vec3 x = pow(0.97 * light + 0.01 * (light.r + light.g + light.b) + 1e-12, vec3(1.45));
+    return x / (x + 0.26);
+}
+
+vec3 light_shown_as(vec3 color) {
+    return pow(0.26 * color / (1.0 - color) + 1e-12, vec3(1.0 / 1.45));
 }
 
 // One light serves the whole cloud, bent round to come from over the viewer's shoulder.
@@ -140,12 +151,12 @@ Light staged_light() {
     return Light(
         normalize(own_from_box * mix(from_light, staged, bend) + 1e-12),
         behind * saturated(largest(direct) / (largest(sky) + 1e-9)),
-        tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturated(1.0 - largest(direct)), tint),
+        tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturated(1.0 - 4.0 * largest(direct) / (largest(sky) + 1e-20)), tint),
         tinted(0.92 * sky * overhead + 0.08 * direct, 0.7 * tint));
 }
 
-// The tone, from about 0 in shadow to 1, and the strength of the rim.
-vec2 stroke_at(vec3 p, Light light) {
+// The tone, from about 0 in shadow to 1, its slope, and the strength of the rim.
+vec3 stroke_at(vec3 p, Light light) {
     vec3 slope = stored(slope_map, slope_range, in_box(p));
     vec3 normal = slope * inversesqrt(dot(slope, slope) + 0.02);
     vec3 towards = light.towards;
@@ -158,45 +169,46 @@ vec2 stroke_at(vec3 p, Light light) {
     float tone = 0.36 * facing + 0.2 * unblocked + 0.13 * p.y / max(half_height, 0.25) + 0.16 * dot(p, towards) + 0.08 * normal.y;
     tone += 0.3 * mottle * bumps - 0.5 * smoothing * overhung * saturated(0.6 + normal.y);
     float backlit = smoothstep(0.35, 0.95, light.behind);
-    tone = 0.43 + balance + tone * (1.0 - 0.3 * backlit) - 0.12 * backlit;
+    tone = 0.43 + balance + tone * (1.0 - 0.3 * backlit) - 0.05 * backlit;
 
     float width = rim_width * smoothstep(0.05, 0.7, light.behind) * saturated(0.6 + 0.5 * dot(normal, towards)) * saturated(3.0 + 3.3 * normal.y);
-    float inset = width > 0.0 ? -min(bumpy_distance(p + 0.07 * way), bumpy_distance(p + 0.2 * way)) : 0.0;
-    float blur = pixel + 0.3 * band_softness * rim_width + 1e-5;
-    return vec2(max(tone, 0.15 + 0.4 * tone), rim * saturated(0.5 + (width - inset) / blur) * saturated(width / blur));
+    float inset = width > 0.0 ? here - distance_at(p + 0.16 * way, 0.0) : 0.0;
+    float blur = 1.5 * pixel + 0.3 * band_softness * rim_width + 1e-5;
+    float steepness = 3.6 * (1.0 + 2.0 * overhung) * (tone < 0.25 ? 0.4 : 1.0);
+    return vec3(max(tone, 0.15 + 0.4 * tone), steepness, rim * saturated(0.5 + (width - inset) / blur) * saturated(width / blur));
 }
 
 // From 0, where the band of glow ends, to 1 at the front.
 float glow_at(vec3 p) {
     float deepest = past_front(p, shape_at(p));
-    for (float i = 1.0; i <= 3.0; i += 1.0) {
-        vec3 further = p + way * (i * i * 0.1 * sqrt(glow_width) + 0.02 * i);
+    for (float i = 1.0; i <= 2.0; i += 1.0) {
+        vec3 further = p + way * (i * i * 0.17 * sqrt(glow_width) + 0.025 * i);
         float shape = shape_at(further);
-        deepest = shape < 0.0 ? min(deepest, past_front(further, shape)) : deepest;
+        deepest = min(deepest, past_front(further, shape) + 4.0 * max(shape, 0.0));
     }
     return 1.0 + deepest / glow_width;
 }
 
+// The linear colour that a point should have on the screen.
 vec3 painted(vec3 p, Light light, float ink) {
-    vec2 stroke = stroke_at(p, light);
+    vec3 stroke = stroke_at(p, light);
     float edges = max(bands - 1.0, 1.0);
     float at = (stroke.x - 0.1) / 0.65 * edges;
     float edge = clamp(floor(at), 0.0, edges - 1.0);
-    float over = saturated(0.5 + (at - edge - 0.5) / clamp(length(vec2(band_softness, 3.2 * pixel * edges / 0.65)), 1e-4, 1.0));
+    float over = saturated(0.5 + (at - edge - 0.5) / clamp(length(vec2(band_softness, stroke.y * pixel * edges / 0.65)), 1e-4, 1.0));
+    over *= 1.0 - (1.0 - smoothing) * saturated(0.9 * (1.05 - stroke.x)) * float(edge == edges - 1.0);
     vec3 color = mix(ramp[int(edge)], ramp[int(edge) + 1], over) * (1.0 + 0.5 * clamp(stroke.x - 0.18, -0.2, 0.0));
-    color = mix(color, ramp[int(edge)], over * (1.0 - smoothing) * saturated(0.9 * (1.05 - stroke.x)) * float(edge == edges - 1.0));
     float lightness = (edge + over) / edges;
-    vec3 lighting = mix(mix(light.shaded, light.lit, lightness * lightness), light.lit * 1.5, stroke.y);
-    float brightness = max(largest(lighting), 1e-9);
-    color = 0.965 * mix(mix(color, rim_color, stroke.y), outline_color, ink) * lighting / brightness;
-    vec3 radiance = brightness * mix(color, pow(0.26 * color / (1.0 - color) + 1e-12, vec3(1.0 / 1.45)), tone_curve);
+    vec4 shares = vec4(sqrt(lightness), lightness, lightness * lightness * lightness, lightness * lightness);
+    vec4 lighting = mix(mix(light.shaded, light.lit, shares), light.lit * vec4(1.0, 1.0, 1.0, 1.8), stroke.z);
+    color = brightened(0.96 * mix(color, rim_color, stroke.z) * lighting.rgb, lighting.w);
     if (dissolve > 0.0 && glow_width > 0.0) {
         float heat = glow_at(p);
-        float blur = pixel / glow_width;
-        vec3 hot = glow + 0.44 * sqrt(glow * largest(glow)) * saturated(0.5 + (heat - 0.62) / max(blur, 0.4));
-        radiance = mix(radiance, hot, saturated(0.5 + heat / max(blur, 0.25)) * (1.0 - ink));
+        float blur = 0.8 * pixel / glow_width;
+        vec3 paler = 0.44 * sqrt(glow * largest(glow)) * saturated(0.5 + (heat - 0.85) / max(blur, 0.4));
+        color = mix(color, tone_mapped(glow + paler), saturated(0.5 + heat / max(blur, 0.25)));
     }
-    return radiance;
+    return mix(color, brightened(0.96 * outline_color, light.shaded.w), ink);
 }
 
 // The lowest point of the parabola through three samples (s, distance), of which the middle one is the least.
@@ -218,38 +230,39 @@ vec2 cover_at(vec2 distances, float width) {
 vec4 cross_cloud(vec3 start, float span) {
     float width = max(length(vec2(pixel, softness)), 1e-5);
     float outer = 0.5 * width + outline * pixel;
-    vec2 before = vec2(0.0, FAR); // samples, as (s, distance)
-    vec2 last = before;
-    vec2 record = before; // the closest approach so far, and the one that it beat
-    vec2 earlier = before;
+    float skin = 0.5 * softness + outline * pixel;
+    float least = max(0.3 * sqrt(max(pixel, 2e-4)), span / 160.0);
+    vec2 here = vec2(0.0, FAR); // samples, as (s, distance)
+    vec2 last = here;
+    vec2 graze = here; // the closest approach before the ray went in
+    float nearest = FAR;
     float s = 0.0;
     float entry = 0.0;
     float inside = 0.0;
-    for (int i = 1; i < 256; i++) {
-        vec2 here = vec2(s, bumpy_distance(start + s * way));
-        float run = s - last.x;
-        float fall = last.y - here.y;
-        inside += run * saturated((outer - min(here.y, last.y)) / max(abs(fall), 1e-9));
-        entry = here.y < 0.0 && last.y >= 0.0 ? s + run * here.y / fall : entry;
-        bool rising = fall < 0.0 && last.y <= before.y;
-        vec2 low = rising ? dip(before.y == FAR ? last : before, last, here) : here;
-        low = vec2(min(here.y, last.y) < 0.0 ? entry : low.x, max(low.y, -0.5 * width));
-        if ((rising || s >= span || here.y < -0.5 * width) && low.y < record.y) {
-            earlier = record;
-            record = low;
+    bool sunk = false;
+    for (int i = 0; i < 162; i++) {
+        vec2 before = last;
+        last = here;
+        here = vec2(s, distance_at(start + s * way, bumps_at(start + s * way)));
+        float per_distance = (s - last.x) / (abs(last.y - here.y) + 1e-9);
+        inside += min(s - last.x, max(skin - min(here.y, last.y), 0.0) * per_distance);
+        if (!sunk && last.y <= here.y && last.y < min(before.y, nearest)) {
+            nearest = last.y;
+            graze = dip(before.y == FAR ? last : before, last, here);
+            graze.x = last.y < 0.0 ? entry : graze.x;
         }
-        float ahead = clamp(-here.y, 0.0, span - s);
-        if (s >= span || (record.y <= -0.5 * width && density * (inside + ahead) > 7.0)) {
+        entry = !sunk && here.y < 0.0 && last.y >= 0.0 ? s + here.y * per_distance : entry;
+        sunk = sunk || here.y < -0.5 * width;
+        float ahead = clamp(-here.y * (last.y > here.y && last.y < FAR ? 2.0 : 1.0), 0.0, span - s);
+        if (s >= span || (sunk && density * (inside + ahead) > 7.0)) {
             inside += ahead;
             break;
         }
-        before = last;
-        last = here;
-        float least = 0.3 * sqrt(max(pixel, 2e-4)) * exp2(max(0.25 * float(i) - 16.0, 0.0));
         s = min(s + max(0.8 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y)) + least, span);
     }
-    float depth = density * max(inside, min(sqrt(0.3 * clamp(outer - record.y, 0.0, pixel)), span));
-    vec2 closest = vec2(earlier.y, record.y);
+    vec2 ending = vec2(sunk || here.y < 0.0 ? entry : s, sunk ? -0.5 * width : here.y);
+    vec2 closest = vec2(graze.y, ending.y);
+    float depth = density * max(inside, min(sqrt(0.3 * clamp(outer - min(closest.x, closest.y), 0.0, pixel)), span));
     vec2 cover = cover_at(closest - outline * pixel, width);
     vec2 alpha = cover * (depth > 7.0 ? 1.0 : 1.0 - exp(-depth));
     alpha *= clamp(1.0 + (alpha - cutoff) * width / max(pixel, 1e-6), 0.0, 1.0);
@@ -259,7 +272,7 @@ vec4 cross_cloud(vec3 start, float span) {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 2; i++) {
         if (shown[i] > 0.0) {
-            sum += shown[i] * vec4(painted(start + (i == 0 ? earlier.x : record.x) * way, light, ink[i]), 1.0);
+            sum += shown[i] * vec4(painted(start + (i == 0 ? graze.x : ending.x) * way, light, ink[i]), 1.0);
         }
     }
     return sum;
@@ -277,7 +290,11 @@ vec4 play_cloud(vec3 end) {
     way = normalize(run);
     float knot = min(saturated(dissolve) * 64.0, 63.999);
     front = mix(fronts[int(knot)], fronts[int(knot) + 1], fract(knot));
-    return dissolve < 1.0 ? cross_cloud(own_from_box * (end + span * back - center), span * length(run)) : vec4(0.0);
+    vec4 shown = dissolve < 1.0 ? cross_cloud(own_from_box * (end + span * back - center), span * length(run)) : vec4(0.0);
+    // White is so much light that a plain share of it would leave edges jagged. This is the share's look over grey.
+    vec3 grey = min(shown.rgb / max(shown.a, 1e-9), 0.3);
+    vec3 light = light_shown_as(min(shown.rgb + (1.0 - shown.a) * grey, 0.9999)) - (1.0 - shown.a) * light_shown_as(grey);
+    return tone_curve > 0.5 && shown.a > 0.0 ? vec4(max(light, 0.0), shown.a) : shown;
 }
 
 void main() {

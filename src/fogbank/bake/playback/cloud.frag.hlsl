@@ -4,8 +4,8 @@ struct Light
 {
     float3 towards;
     float behind;
-    float3 lit;
-    float3 shaded;
+    float4 lit;
+    float4 shaded;
 };
 
 uniform float first_row_v;
@@ -27,16 +27,12 @@ uniform float3 noise_offset;
 uniform float lacunarity;
 uniform float persistence;
 uniform float dissolve;
-uniform float3 melt_axis;
-uniform float melt_sweep;
-Texture3D<float4> pattern_map : register(t4);
-SamplerState _pattern_map_sampler : register(s4);
-uniform float2 pattern_range;
-uniform float melt_frequency;
+uniform float3x3 melt_tiles;
 uniform float3 melt_offset;
 uniform float stream;
 uniform float melt_roughness;
 uniform float melt_depth;
+uniform float3 melt_sweep;
 uniform float melt_opening;
 uniform float3 melt_point;
 uniform float2 cutter_range;
@@ -65,14 +61,14 @@ uniform float glow_width;
 uniform float bands;
 uniform float3 ramp[64];
 uniform float3 rim_color;
-uniform float3 outline_color;
-uniform float tone_curve;
 uniform float3 glow;
+uniform float3 outline_color;
 uniform float softness;
 uniform float outline;
 uniform float density;
 uniform float cutoff;
 uniform float fronts[65];
+uniform float tone_curve;
 
 static float4 result;
 static float3 place;
@@ -109,10 +105,15 @@ float bumps_at(float3 p)
     float height = 0.0f;
     for (int octave = 0; octave < octaves; octave++)
     {
-        float2 param = bumps_range;
-        float3 param_1 = tiles + noise_offset;
-        float param_2 = 2.0f - ((32.0f * frequency) * pixel);
-        height += ((weight * stored(bumps_map, _bumps_map_sampler, param, param_1).x) * saturated(param_2));
+        float param = 2.0f - ((24.0f * frequency) * pixel);
+        float shown = saturated(param);
+        if ((octave > 0) && (shown <= 0.0f))
+        {
+            break;
+        }
+        float2 param_1 = bumps_range;
+        float3 param_2 = tiles + noise_offset;
+        height += (weight * lerp(0.07999999821186065673828125f, stored(bumps_map, _bumps_map_sampler, param_1, param_2).x, shown));
         tiles = tiles.yzx * lacunarity;
         frequency *= lacunarity;
         weight *= persistence;
@@ -140,14 +141,10 @@ float past_front(float3 p, float shape)
     {
         return -1000000015047466219876688855040.0f;
     }
-    bool3 _281 = (abs(melt_axis.y) > 0.999000012874603271484375f).xxx;
-    float3 first = normalize(cross(melt_axis, float3(_281.x ? float3(1.0f, 0.0f, 0.0f).x : float3(0.0f, 1.0f, 0.0f).x, _281.y ? float3(1.0f, 0.0f, 0.0f).y : float3(0.0f, 1.0f, 0.0f).y, _281.z ? float3(1.0f, 0.0f, 0.0f).z : float3(0.0f, 1.0f, 0.0f).z)));
-    float along = dot(p, melt_axis);
-    float3 cells = float3(dot(p, first), dot(p, cross(melt_axis, first)), along * ((melt_sweep > 0.0f) ? 0.300000011920928955078125f : 1.0f));
-    float2 param = pattern_range;
-    float3 param_1 = ((cells * melt_frequency) + melt_offset) - float3(0.0f, 0.0f, stream);
-    float pattern = stored(pattern_map, _pattern_map_sampler, param, param_1).x;
-    float term = (((melt_roughness * pattern) + (melt_depth * shape)) - (melt_sweep * along)) - (melt_opening * length(cross(p - melt_point, way)));
+    float2 param = bumps_range;
+    float3 param_1 = (mul(p, melt_tiles) + melt_offset) - float3(0.0f, 0.0f, stream);
+    float pattern = sqrt(0.300000011920928955078125f - stored(bumps_map, _bumps_map_sampler, param, param_1).x);
+    float term = (((melt_roughness * pattern) + (melt_depth * shape)) - dot(melt_sweep, p)) - (melt_opening * length(cross(p - melt_point, way)));
     if (cutter_range.y > cutter_range.x)
     {
         float3 param_2 = p;
@@ -168,14 +165,6 @@ float distance_at(float3 p, float height)
     shape -= (noise_strength * height);
     float overlap = max(0.070000000298023223876953125f - abs(shape - past), 0.0f);
     return max(shape, past) + ((overlap * overlap) / 0.2800000011920928955078125f);
-}
-
-float bumpy_distance(float3 p)
-{
-    float3 param = p;
-    float3 param_1 = p;
-    float param_2 = bumps_at(param);
-    return distance_at(param_1, param_2);
 }
 
 float2 dip(float2 a, float2 b, float2 c)
@@ -199,11 +188,11 @@ float largest(float3 v)
     return max(v.x, max(v.y, v.z));
 }
 
-float3 tinted(float3 light, float share)
+float4 tinted(float3 light, float share)
 {
     float3 param = light;
-    float brightest = max(largest(param), 9.999999717180685365747194737196e-10f);
-    return pow((light / brightest.xxx) + 9.999999717180685365747194737196e-10f.xxx, share.xxx) * min(brightest, pow(brightest, 0.25f));
+    float brightest = max(largest(param), 9.9999996826552253889678874634872e-21f);
+    return float4(pow((light / brightest.xxx) + 9.999999717180685365747194737196e-10f.xxx, share.xxx), pow(min(brightest, pow(brightest, 0.25f)), 1.4500000476837158203125f));
 }
 
 Light staged_light()
@@ -222,16 +211,17 @@ Light staged_light()
     float3 param_3 = sky;
     float param_4 = largest(param_2) / (largest(param_3) + 9.999999717180685365747194737196e-10f);
     float3 param_5 = direct;
-    float param_6 = 1.0f - largest(param_5);
-    float3 param_7 = ((direct * 0.949999988079071044921875f) + (sky * 0.0500000007450580596923828125f)) + ((sky * 0.4000000059604644775390625f) * saturated(param_6));
-    float param_8 = tint;
-    float3 param_9 = ((sky * 0.920000016689300537109375f) * overhead) + (direct * 0.07999999821186065673828125f);
-    float param_10 = 0.699999988079071044921875f * tint;
-    Light _595 = { normalize(mul(lerp(from_light, staged, bend.xxx), own_from_box) + 9.9999999600419720025001879548654e-13f.xxx), behind * saturated(param_4), tinted(param_7, param_8), tinted(param_9, param_10) };
-    return _595;
+    float3 param_6 = sky;
+    float param_7 = 1.0f - ((4.0f * largest(param_5)) / (largest(param_6) + 9.9999996826552253889678874634872e-21f));
+    float3 param_8 = ((direct * 0.949999988079071044921875f) + (sky * 0.0500000007450580596923828125f)) + ((sky * 0.4000000059604644775390625f) * saturated(param_7));
+    float param_9 = tint;
+    float3 param_10 = ((sky * 0.920000016689300537109375f) * overhead) + (direct * 0.07999999821186065673828125f);
+    float param_11 = 0.699999988079071044921875f * tint;
+    Light _635 = { normalize(mul(lerp(from_light, staged, bend.xxx), own_from_box) + 9.9999999600419720025001879548654e-13f.xxx), behind * saturated(param_4), tinted(param_8, param_9), tinted(param_10, param_11) };
+    return _635;
 }
 
-float2 stroke_at(float3 p, Light light)
+float3 stroke_at(float3 p, Light light)
 {
     float3 param = p;
     float2 param_1 = slope_range;
@@ -260,26 +250,32 @@ float2 stroke_at(float3 p, Light light)
     float param_14 = 0.60000002384185791015625f + normal.y;
     tone += (((0.300000011920928955078125f * mottle) * bumps) - (((0.5f * smoothing) * overhung) * saturated(param_14)));
     float backlit = smoothstep(0.3499999940395355224609375f, 0.949999988079071044921875f, light.behind);
-    tone = ((0.430000007152557373046875f + balance) + (tone * (1.0f - (0.300000011920928955078125f * backlit)))) - (0.119999997317790985107421875f * backlit);
+    tone = ((0.430000007152557373046875f + balance) + (tone * (1.0f - (0.300000011920928955078125f * backlit)))) - (0.0500000007450580596923828125f * backlit);
     float param_15 = 0.60000002384185791015625f + (0.5f * dot(normal, towards));
     float param_16 = 3.0f + (3.2999999523162841796875f * normal.y);
     float width = ((rim_width * smoothstep(0.0500000007450580596923828125f, 0.699999988079071044921875f, light.behind)) * saturated(param_15)) * saturated(param_16);
-    float _774;
+    float _813;
     if (width > 0.0f)
     {
-        float3 param_17 = p + (way * 0.070000000298023223876953125f);
-        float3 param_18 = p + (way * 0.20000000298023223876953125f);
-        _774 = -min(bumpy_distance(param_17), bumpy_distance(param_18));
+        float3 param_17 = p + (way * 0.1599999964237213134765625f);
+        float param_18 = 0.0f;
+        _813 = here - distance_at(param_17, param_18);
     }
     else
     {
-        _774 = 0.0f;
+        _813 = 0.0f;
     }
-    float inset = _774;
-    float blur = (pixel + ((0.300000011920928955078125f * band_softness) * rim_width)) + 9.9999997473787516355514526367188e-06f;
+    float inset = _813;
+    float blur = ((1.5f * pixel) + ((0.300000011920928955078125f * band_softness) * rim_width)) + 9.9999997473787516355514526367188e-06f;
+    float steepness = (3.599999904632568359375f * (1.0f + (2.0f * overhung))) * ((tone < 0.25f) ? 0.4000000059604644775390625f : 1.0f);
     float param_19 = 0.5f + ((width - inset) / blur);
     float param_20 = width / blur;
-    return float2(max(tone, 0.1500000059604644775390625f + (0.4000000059604644775390625f * tone)), (rim * saturated(param_19)) * saturated(param_20));
+    return float3(max(tone, 0.1500000059604644775390625f + (0.4000000059604644775390625f * tone)), steepness, (rim * saturated(param_19)) * saturated(param_20));
+}
+
+float3 brightened(float3 color, float gain)
+{
+    return (color * gain) / (1.0f.xxx + (color * (gain - 1.0f)));
 }
 
 float glow_at(float3 p)
@@ -288,231 +284,264 @@ float glow_at(float3 p)
     float3 param_1 = p;
     float param_2 = shape_at(param);
     float deepest = past_front(param_1, param_2);
-    float _866;
-    for (float i = 1.0f; i <= 3.0f; i += 1.0f)
+    for (float i = 1.0f; i <= 2.0f; i += 1.0f)
     {
-        float3 further = p + (way * ((((i * i) * 0.100000001490116119384765625f) * sqrt(glow_width)) + (0.0199999995529651641845703125f * i)));
+        float3 further = p + (way * ((((i * i) * 0.17000000178813934326171875f) * sqrt(glow_width)) + (0.02500000037252902984619140625f * i)));
         float3 param_3 = further;
         float shape = shape_at(param_3);
-        if (shape < 0.0f)
-        {
-            float3 param_4 = further;
-            float param_5 = shape;
-            _866 = min(deepest, past_front(param_4, param_5));
-        }
-        else
-        {
-            _866 = deepest;
-        }
-        deepest = _866;
+        float3 param_4 = further;
+        float param_5 = shape;
+        deepest = min(deepest, past_front(param_4, param_5) + (4.0f * max(shape, 0.0f)));
     }
     return 1.0f + (deepest / glow_width);
+}
+
+float3 tone_mapped(float3 light)
+{
+    float3 x = pow(((light * 0.9700000286102294921875f) + (0.00999999977648258209228515625f * ((light.x + light.y) + light.z)).xxx) + 9.9999999600419720025001879548654e-13f.xxx, 1.4500000476837158203125f.xxx);
+    return x / (x + 0.2599999904632568359375f.xxx);
 }
 
 float3 painted(float3 p, Light light, float ink)
 {
     float3 param = p;
     Light param_1 = light;
-    float2 stroke = stroke_at(param, param_1);
+    float3 stroke = stroke_at(param, param_1);
     float edges = max(bands - 1.0f, 1.0f);
     float at = ((stroke.x - 0.100000001490116119384765625f) / 0.64999997615814208984375f) * edges;
     float edge = clamp(floor(at), 0.0f, edges - 1.0f);
-    float param_2 = 0.5f + (((at - edge) - 0.5f) / clamp(length(float2(band_softness, ((3.2000000476837158203125f * pixel) * edges) / 0.64999997615814208984375f)), 9.9999997473787516355514526367188e-05f, 1.0f));
+    float param_2 = 0.5f + (((at - edge) - 0.5f) / clamp(length(float2(band_softness, ((stroke.y * pixel) * edges) / 0.64999997615814208984375f)), 9.9999997473787516355514526367188e-05f, 1.0f));
     float over = saturated(param_2);
-    float3 color = lerp(ramp[int(edge)], ramp[int(edge) + 1], over.xxx) * (1.0f + (0.5f * clamp(stroke.x - 0.180000007152557373046875f, -0.20000000298023223876953125f, 0.0f)));
     float param_3 = 0.89999997615814208984375f * (1.0499999523162841796875f - stroke.x);
-    color = lerp(color, ramp[int(edge)], (((over * (1.0f - smoothing)) * saturated(param_3)) * float(edge == (edges - 1.0f))).xxx);
+    over *= (1.0f - (((1.0f - smoothing) * saturated(param_3)) * float(edge == (edges - 1.0f))));
+    float3 color = lerp(ramp[int(edge)], ramp[int(edge) + 1], over.xxx) * (1.0f + (0.5f * clamp(stroke.x - 0.180000007152557373046875f, -0.20000000298023223876953125f, 0.0f)));
     float lightness = (edge + over) / edges;
-    float3 lighting = lerp(lerp(light.shaded, light.lit, (lightness * lightness).xxx), light.lit * 1.5f, stroke.y.xxx);
-    float3 param_4 = lighting;
-    float brightness = max(largest(param_4), 9.999999717180685365747194737196e-10f);
-    color = ((lerp(lerp(color, rim_color, stroke.y.xxx), outline_color, ink.xxx) * 0.964999973773956298828125f) * lighting) / brightness.xxx;
-    float3 radiance = lerp(color, pow(((color * 0.2599999904632568359375f) / (1.0f.xxx - color)) + 9.9999999600419720025001879548654e-13f.xxx, 0.68965518474578857421875f.xxx), tone_curve.xxx) * brightness;
+    float4 shares = float4(sqrt(lightness), lightness, (lightness * lightness) * lightness, lightness * lightness);
+    float4 lighting = lerp(lerp(light.shaded, light.lit, shares), light.lit * float4(1.0f, 1.0f, 1.0f, 1.7999999523162841796875f), stroke.z.xxxx);
+    float3 param_4 = (lerp(color, rim_color, stroke.z.xxx) * 0.959999978542327880859375f) * lighting.xyz;
+    float param_5 = lighting.w;
+    color = brightened(param_4, param_5);
     if ((dissolve > 0.0f) && (glow_width > 0.0f))
     {
-        float3 param_5 = p;
-        float heat = glow_at(param_5);
-        float blur = pixel / glow_width;
-        float3 param_6 = glow;
-        float param_7 = 0.5f + ((heat - 0.62000000476837158203125f) / max(blur, 0.4000000059604644775390625f));
-        float3 hot = glow + ((sqrt(glow * largest(param_6)) * 0.439999997615814208984375f) * saturated(param_7));
-        float param_8 = 0.5f + (heat / max(blur, 0.25f));
-        radiance = lerp(radiance, hot, (saturated(param_8) * (1.0f - ink)).xxx);
+        float3 param_6 = p;
+        float heat = glow_at(param_6);
+        float blur = (0.800000011920928955078125f * pixel) / glow_width;
+        float3 param_7 = glow;
+        float param_8 = 0.5f + ((heat - 0.85000002384185791015625f) / max(blur, 0.4000000059604644775390625f));
+        float3 paler = (sqrt(glow * largest(param_7)) * 0.439999997615814208984375f) * saturated(param_8);
+        float3 param_9 = glow + paler;
+        float param_10 = 0.5f + (heat / max(blur, 0.25f));
+        color = lerp(color, tone_mapped(param_9), saturated(param_10).xxx);
     }
-    return radiance;
+    float3 param_11 = outline_color * 0.959999978542327880859375f;
+    float param_12 = light.shaded.w;
+    return lerp(color, brightened(param_11, param_12), ink.xxx);
 }
 
 float4 cross_cloud(float3 start, float span)
 {
     float width = max(length(float2(pixel, softness)), 9.9999997473787516355514526367188e-06f);
     float outer = (0.5f * width) + (outline * pixel);
-    float2 before = float2(0.0f, 1000000015047466219876688855040.0f);
-    float2 last = before;
-    float2 record = before;
-    float2 earlier = before;
+    float skin = (0.5f * softness) + (outline * pixel);
+    float least = max(0.300000011920928955078125f * sqrt(max(pixel, 0.00019999999494757503271102905273438f)), span / 160.0f);
+    float2 here = float2(0.0f, 1000000015047466219876688855040.0f);
+    float2 last = here;
+    float2 graze = here;
+    float nearest = 1000000015047466219876688855040.0f;
     float s = 0.0f;
     float entry = 0.0f;
     float inside = 0.0f;
-    float _1293;
-    float2 _1321;
-    float _1347;
-    for (int i = 1; i < 256; i++)
+    bool sunk = false;
+    float _1393;
+    float _1416;
+    for (int i = 0; i < 162; i++)
     {
+        float2 before = last;
+        last = here;
         float3 param = start + (way * s);
-        float2 here = float2(s, bumpy_distance(param));
-        float run = s - last.x;
-        float fall = last.y - here.y;
-        float param_1 = (outer - min(here.y, last.y)) / max(abs(fall), 9.999999717180685365747194737196e-10f);
-        inside += (run * saturated(param_1));
-        bool _1286 = here.y < 0.0f;
-        bool _1292;
-        if (_1286)
+        float3 param_1 = start + (way * s);
+        float param_2 = bumps_at(param);
+        here = float2(s, distance_at(param_1, param_2));
+        float per_distance = (s - last.x) / (abs(last.y - here.y) + 9.999999717180685365747194737196e-10f);
+        inside += min(s - last.x, max(skin - min(here.y, last.y), 0.0f) * per_distance);
+        bool _1353 = !sunk;
+        bool _1361;
+        if (_1353)
         {
-            _1292 = last.y >= 0.0f;
+            _1361 = last.y <= here.y;
         }
         else
         {
-            _1292 = _1286;
+            _1361 = _1353;
         }
-        if (_1292)
+        bool _1371;
+        if (_1361)
         {
-            _1293 = s + ((run * here.y) / fall);
-        }
-        else
-        {
-            _1293 = entry;
-        }
-        entry = _1293;
-        bool _1310 = fall < 0.0f;
-        bool _1318;
-        if (_1310)
-        {
-            _1318 = last.y <= before.y;
+            _1371 = last.y < min(before.y, nearest);
         }
         else
         {
-            _1318 = _1310;
+            _1371 = _1361;
         }
-        bool rising = _1318;
-        if (rising)
+        if (_1371)
         {
-            bool2 _1330 = (before.y == 1000000015047466219876688855040.0f).xx;
-            float2 param_2 = float2(_1330.x ? last.x : before.x, _1330.y ? last.y : before.y);
-            float2 param_3 = last;
-            float2 param_4 = here;
-            _1321 = dip(param_2, param_3, param_4);
-        }
-        else
-        {
-            _1321 = here;
-        }
-        float2 low = _1321;
-        if (min(here.y, last.y) < 0.0f)
-        {
-            _1347 = entry;
-        }
-        else
-        {
-            _1347 = low.x;
-        }
-        low = float2(_1347, max(low.y, (-0.5f) * width));
-        bool _1365 = rising || (s >= span);
-        bool _1374;
-        if (!_1365)
-        {
-            _1374 = here.y < ((-0.5f) * width);
-        }
-        else
-        {
-            _1374 = _1365;
-        }
-        bool _1382;
-        if (_1374)
-        {
-            _1382 = low.y < record.y;
-        }
-        else
-        {
-            _1382 = _1374;
-        }
-        if (_1382)
-        {
-            earlier = record;
-            record = low;
-        }
-        float ahead = clamp(-here.y, 0.0f, span - s);
-        bool _1397 = s >= span;
-        bool _1417;
-        if (!_1397)
-        {
-            bool _1405 = record.y <= ((-0.5f) * width);
-            bool _1416;
-            if (_1405)
+            nearest = last.y;
+            bool2 _1382 = (before.y == 1000000015047466219876688855040.0f).xx;
+            float2 param_3 = float2(_1382.x ? last.x : before.x, _1382.y ? last.y : before.y);
+            float2 param_4 = last;
+            float2 param_5 = here;
+            graze = dip(param_3, param_4, param_5);
+            if (last.y < 0.0f)
             {
-                _1416 = (density * (inside + ahead)) > 7.0f;
+                _1393 = entry;
             }
             else
             {
-                _1416 = _1405;
+                _1393 = graze.x;
             }
-            _1417 = _1416;
+            graze.x = _1393;
+        }
+        bool _1403 = !sunk;
+        bool _1409;
+        if (_1403)
+        {
+            _1409 = here.y < 0.0f;
         }
         else
         {
-            _1417 = _1397;
+            _1409 = _1403;
         }
-        if (_1417)
+        bool _1415;
+        if (_1409)
+        {
+            _1415 = last.y >= 0.0f;
+        }
+        else
+        {
+            _1415 = _1409;
+        }
+        if (_1415)
+        {
+            _1416 = s + (here.y * per_distance);
+        }
+        else
+        {
+            _1416 = entry;
+        }
+        entry = _1416;
+        bool _1437;
+        if (!sunk)
+        {
+            _1437 = here.y < ((-0.5f) * width);
+        }
+        else
+        {
+            _1437 = sunk;
+        }
+        sunk = _1437;
+        bool _1446 = last.y > here.y;
+        bool _1452;
+        if (_1446)
+        {
+            _1452 = last.y < 1000000015047466219876688855040.0f;
+        }
+        else
+        {
+            _1452 = _1446;
+        }
+        float ahead = clamp((-here.y) * (_1452 ? 2.0f : 1.0f), 0.0f, span - s);
+        bool _1461 = s >= span;
+        bool _1477;
+        if (!_1461)
+        {
+            bool _1476;
+            if (sunk)
+            {
+                _1476 = (density * (inside + ahead)) > 7.0f;
+            }
+            else
+            {
+                _1476 = sunk;
+            }
+            _1477 = _1476;
+        }
+        else
+        {
+            _1477 = _1461;
+        }
+        if (_1477)
         {
             inside += ahead;
             break;
         }
-        before = last;
-        last = here;
-        float least = (0.300000011920928955078125f * sqrt(max(pixel, 0.00019999999494757503271102905273438f))) * exp2(max((0.25f * float(i)) - 16.0f, 0.0f));
         s = min((s + max((0.800000011920928955078125f * abs(here.y)) - (0.5f * outer), 0.300000011920928955078125f * abs(here.y))) + least, span);
     }
-    float depth = density * max(inside, min(sqrt(0.300000011920928955078125f * clamp(outer - record.y, 0.0f, pixel)), span));
-    float2 closest = float2(earlier.y, record.y);
-    float2 param_5 = closest - (outline * pixel).xx;
-    float param_6 = width;
-    float2 cover = cover_at(param_5, param_6);
-    float _1497;
-    if (depth > 7.0f)
+    bool _1512;
+    if (!sunk)
     {
-        _1497 = 1.0f;
+        _1512 = here.y < 0.0f;
     }
     else
     {
-        _1497 = 1.0f - exp(-depth);
+        _1512 = sunk;
     }
-    float2 alpha = cover * _1497;
+    float _1517;
+    if (sunk)
+    {
+        _1517 = (-0.5f) * width;
+    }
+    else
+    {
+        _1517 = here.y;
+    }
+    float2 ending = float2(_1512 ? entry : s, _1517);
+    float2 closest = float2(graze.y, ending.y);
+    float depth = density * max(inside, min(sqrt(0.300000011920928955078125f * clamp(outer - min(closest.x, closest.y), 0.0f, pixel)), span));
+    float2 param_6 = closest - (outline * pixel).xx;
+    float param_7 = width;
+    float2 cover = cover_at(param_6, param_7);
+    float _1566;
+    if (depth > 7.0f)
+    {
+        _1566 = 1.0f;
+    }
+    else
+    {
+        _1566 = 1.0f - exp(-depth);
+    }
+    float2 alpha = cover * _1566;
     alpha *= clamp(1.0f.xx + (((alpha - cutoff.xx) * width) / max(pixel, 9.9999999747524270787835121154785e-07f).xx), 0.0f.xx, 1.0f.xx);
-    float2 param_7 = closest;
-    float param_8 = width;
-    float2 ink = clamp(1.0f.xx - (cover_at(param_7, param_8) / max(cover, 9.9999999747524270787835121154785e-07f.xx)), 0.0f.xx, 1.0f.xx);
+    float2 param_8 = closest;
+    float param_9 = width;
+    float2 ink = clamp(1.0f.xx - (cover_at(param_8, param_9) / max(cover, 9.9999999747524270787835121154785e-07f.xx)), 0.0f.xx, 1.0f.xx);
     float2 shown = float2(alpha.x, max(alpha.y - alpha.x, 0.0f));
     Light light = staged_light();
     float4 sum = 0.0f.xxxx;
-    float _1575;
+    float _1643;
     for (int i_1 = 0; i_1 < 2; i_1++)
     {
         if (shown[i_1] > 0.0f)
         {
             if (i_1 == 0)
             {
-                _1575 = earlier.x;
+                _1643 = graze.x;
             }
             else
             {
-                _1575 = record.x;
+                _1643 = ending.x;
             }
-            float3 param_9 = start + (way * _1575);
-            Light param_10 = light;
-            float param_11 = ink[i_1];
-            sum += (float4(painted(param_9, param_10, param_11), 1.0f) * shown[i_1]);
+            float3 param_10 = start + (way * _1643);
+            Light param_11 = light;
+            float param_12 = ink[i_1];
+            sum += (float4(painted(param_10, param_11, param_12), 1.0f) * shown[i_1]);
         }
     }
     return sum;
+}
+
+float3 light_shown_as(float3 color)
+{
+    return pow(((color * 0.2599999904632568359375f) / (1.0f.xxx - color)) + 9.9999999600419720025001879548654e-13f.xxx, 0.68965518474578857421875f.xxx);
 }
 
 float4 play_cloud(float3 end)
@@ -520,16 +549,16 @@ float4 play_cloud(float3 end)
     float3 to_eye = eye.xyz - (end * eye.w);
     float3 back = normalize(to_eye);
     float3 room = lerp(end, box_size - end, step(0.0f.xxx, back)) / max(abs(back), 9.999999717180685365747194737196e-10f.xxx);
-    float _1645;
+    float _1713;
     if (eye.w > 0.5f)
     {
-        _1645 = length(to_eye);
+        _1713 = length(to_eye);
     }
     else
     {
-        _1645 = 1000000015047466219876688855040.0f;
+        _1713 = 1000000015047466219876688855040.0f;
     }
-    float span = min(max(min(room.x, min(room.y, room.z)), 0.0f), _1645);
+    float span = min(max(min(room.x, min(room.y, room.z)), 0.0f), _1713);
     float3 near_side = end + (back * (dot(center - end, back) + (0.5f * radius)));
     pixel = length(cross(ddy(near_side), back)) / radius;
     float3 run = mul(-back, own_from_box);
@@ -537,25 +566,49 @@ float4 play_cloud(float3 end)
     float param = dissolve;
     float knot = min(saturated(param) * 64.0f, 63.99900054931640625f);
     front = lerp(fronts[int(knot)], fronts[int(knot) + 1], frac(knot));
-    float4 _1706;
+    float4 _1775;
     if (dissolve < 1.0f)
     {
         float3 param_1 = mul((end + (back * span)) - center, own_from_box);
         float param_2 = span * length(run);
-        _1706 = cross_cloud(param_1, param_2);
+        _1775 = cross_cloud(param_1, param_2);
     }
     else
     {
-        _1706 = 0.0f.xxxx;
+        _1775 = 0.0f.xxxx;
     }
-    return _1706;
+    float4 shown = _1775;
+    float3 grey = min(shown.xyz / max(shown.w, 9.999999717180685365747194737196e-10f).xxx, 0.300000011920928955078125f.xxx);
+    float3 param_3 = min(shown.xyz + (grey * (1.0f - shown.w)), 0.99989998340606689453125f.xxx);
+    float3 param_4 = grey;
+    float3 light = light_shown_as(param_3) - (light_shown_as(param_4) * (1.0f - shown.w));
+    bool _1830 = tone_curve > 0.5f;
+    bool _1836;
+    if (_1830)
+    {
+        _1836 = shown.w > 0.0f;
+    }
+    else
+    {
+        _1836 = _1830;
+    }
+    float4 _1837;
+    if (_1836)
+    {
+        _1837 = float4(max(light, 0.0f.xxx), shown.w);
+    }
+    else
+    {
+        _1837 = shown;
+    }
+    return _1837;
 }
 
 void frag_main()
 {
     float3 param = place * box_size;
-    float4 _1737 = play_cloud(param);
-    result = _1737;
+    float4 _1862 = play_cloud(param);
+    result = _1862;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

@@ -26,6 +26,7 @@ uniform float frames;
 uniform float loops;
 uniform float premultiplied;
 uniform float color_exposure; // undoes color_map's tone mapping; 0 takes its colours as they are
+uniform float backdrop;       // under 1, sharp white edges are made to look smooth over this grey
 uniform float ambient_range;
 uniform vec3 positive_range;
 uniform vec4 negative_range;
@@ -79,14 +80,19 @@ float light_from(vec3 d, vec3 positive, vec3 negative, vec4 front, vec4 back) {
     return root * root;
 }
 
+vec3 light_shown_as(vec3 color) {
+    return pow(0.26 * color / (1.0 - color) + 1e-12, vec3(1.0 / 1.45));
+}
+
 // The light that fogbank's filmic curve shows as this premultiplied colour.
 vec4 light_of(vec4 shown) {
     // The curve is so flat near white that a rounding error there would sparkle.
     float rounding = premultiplied > 0.5 ? min(0.004 / max(shown.a, 1e-6), 0.3) : 0.002;
     vec3 color = min(shown.rgb / max(shown.a, 1e-6), 1.0 - rounding);
-    vec3 paled = pow(0.26 * color / (1.0 - color) + 1e-12, vec3(1.0 / 1.45));
+    vec3 grey = min(color, backdrop);
+    vec3 paled = light_shown_as(mix(grey, color, shown.a)) - (1.0 - shown.a) * light_shown_as(grey);
     vec3 light = max(paled - 0.01 * (paled.r + paled.g + paled.b), 0.0) / 0.97;
-    return color_exposure > 0.0 ? vec4(light * shown.a / color_exposure, shown.a) : shown;
+    return color_exposure > 0.0 ? vec4(light / color_exposure, shown.a) : shown;
 }
 
 vec4 play_flipbook(vec2 uv) {

@@ -9,6 +9,7 @@ SamplerState _motion_map_sampler : register(s6);
 uniform float motion_range;
 uniform float diagonals;
 uniform float premultiplied;
+uniform float backdrop;
 uniform float color_exposure;
 uniform float loops;
 uniform float frame;
@@ -76,8 +77,8 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
 float2 in_atlas(float2 uv, float number)
 {
     float row = floor((number + 0.5f) / cells.x);
-    uint _72_dummy_parameter;
-    float2 half_texel = (cells * 0.5f) / float2(int2(spvTextureSize(positive_map, uint(0), _72_dummy_parameter)));
+    uint _76_dummy_parameter;
+    float2 half_texel = (cells * 0.5f) / float2(int2(spvTextureSize(positive_map, uint(0), _76_dummy_parameter)));
     float2 within = clamp(float2(uv.x, 1.0f - uv.y), half_texel, 1.0f.xx - half_texel);
     float2 at = (float2(number - (row * cells.x), row) + within) / cells;
     return float2(at.x, abs(first_row_v - at.y));
@@ -98,31 +99,39 @@ float4 blended(Texture2D<float4> map, SamplerState _map_sampler, float4 at, floa
     return (map.Sample(_map_sampler, at.xy) * weights.x) + (map.Sample(_map_sampler, at.zw) * weights.y);
 }
 
+float3 light_shown_as(float3 color)
+{
+    return pow(((color * 0.2599999904632568359375f) / (1.0f.xxx - color)) + 9.9999999600419720025001879548654e-13f.xxx, 0.68965518474578857421875f.xxx);
+}
+
 float4 light_of(float4 shown)
 {
-    float _337;
+    float _356;
     if (premultiplied > 0.5f)
     {
-        _337 = min(0.0040000001899898052215576171875f / max(shown.w, 9.9999999747524270787835121154785e-07f), 0.300000011920928955078125f);
+        _356 = min(0.0040000001899898052215576171875f / max(shown.w, 9.9999999747524270787835121154785e-07f), 0.300000011920928955078125f);
     }
     else
     {
-        _337 = 0.00200000009499490261077880859375f;
+        _356 = 0.00200000009499490261077880859375f;
     }
-    float rounding = _337;
+    float rounding = _356;
     float3 color = min(shown.xyz / max(shown.w, 9.9999999747524270787835121154785e-07f).xxx, (1.0f - rounding).xxx);
-    float3 paled = pow(((color * 0.2599999904632568359375f) / (1.0f.xxx - color)) + 9.9999999600419720025001879548654e-13f.xxx, 0.68965518474578857421875f.xxx);
+    float3 grey = min(color, backdrop.xxx);
+    float3 param = lerp(grey, color, shown.w.xxx);
+    float3 param_1 = grey;
+    float3 paled = light_shown_as(param) - (light_shown_as(param_1) * (1.0f - shown.w));
     float3 light = max(paled - (0.00999999977648258209228515625f * ((paled.x + paled.y) + paled.z)).xxx, 0.0f.xxx) / 0.9700000286102294921875f.xxx;
-    float4 _400;
+    float4 _428;
     if (color_exposure > 0.0f)
     {
-        _400 = float4((light * shown.w) / color_exposure.xxx, shown.w);
+        _428 = float4(light / color_exposure.xxx, shown.w);
     }
     else
     {
-        _400 = shown;
+        _428 = shown;
     }
-    return _400;
+    return _428;
 }
 
 float light_from(float3 d, inout float3 positive, inout float3 negative, inout float4 front, inout float4 back)
@@ -131,16 +140,16 @@ float light_from(float3 d, inout float3 positive, inout float3 negative, inout f
     negative = sqrt(negative);
     front = sqrt(front);
     back = sqrt(back);
-    float _176;
+    float _180;
     if (diagonals > 0.5f)
     {
-        _176 = dot(back, 1.0f.xxxx);
+        _180 = dot(back, 1.0f.xxxx);
     }
     else
     {
-        _176 = dot(positive.xy + negative.xy, 1.0f.xx);
+        _180 = dot(positive.xy + negative.xy, 1.0f.xx);
     }
-    float beside = 0.25f * _176;
+    float beside = 0.25f * _180;
     positive.z -= (max(positive.z - beside, 0.0f) * (1.0f - pow(max(d.z, 0.001000000047497451305389404296875f), 4.0f)));
     float3 on_axes = (d * 0.5f) * (((d + 1.0f.xxx) * positive) + ((d - 1.0f.xxx) * negative));
     float root = dot(on_axes, 1.0f.xxx);
@@ -161,47 +170,47 @@ float light_from(float3 d, inout float3 positive, inout float3 negative, inout f
 
 float4 play_flipbook(float2 uv)
 {
-    float _425;
+    float _450;
     if (loops > 0.5f)
     {
-        _425 = mod(frame, frames);
+        _450 = mod(frame, frames);
     }
     else
     {
-        _425 = clamp(frame, 0.0f, frames - 1.0f);
+        _450 = clamp(frame, 0.0f, frames - 1.0f);
     }
-    float now = _425;
+    float now = _450;
     float number = min(floor(now), frames - 1.0f);
     float part = now - number;
     float2 param = uv;
     float param_1 = number;
     float param_2 = part;
-    float _461;
+    float _486;
     if ((number + 1.0f) < frames)
     {
-        _461 = number + 1.0f;
+        _486 = number + 1.0f;
     }
     else
     {
-        _461 = 0.0f;
+        _486 = 0.0f;
     }
     float2 param_3 = uv;
-    float param_4 = _461;
+    float param_4 = _486;
     float param_5 = part - 1.0f;
     float4 at = float4(moved(param, param_1, param_2), moved(param_3, param_4, param_5));
     float4 first = positive_map.Sample(_positive_map_sampler, at.xy);
     float4 second = positive_map.Sample(_positive_map_sampler, at.zw);
     float2 alphas = float2(1.0f - part, part) * float2(first.w, second.w);
-    float2 _504;
+    float2 _529;
     if (premultiplied > 0.5f)
     {
-        _504 = float2(1.0f - part, part);
+        _529 = float2(1.0f - part, part);
     }
     else
     {
-        _504 = alphas;
+        _529 = alphas;
     }
-    float2 weights = _504;
+    float2 weights = _529;
     if (relight < 0.5f)
     {
         float4 param_6 = at;
@@ -229,8 +238,8 @@ float4 play_flipbook(float2 uv)
     float3 param_17 = negative.xyz;
     float4 param_18 = front;
     float4 param_19 = back;
-    float _606 = light_from(param_15, param_16, param_17, param_18, param_19);
-    float direct = _606;
+    float _631 = light_from(param_15, param_16, param_17, param_18, param_19);
+    float direct = _631;
     float4 param_20 = at;
     float2 param_21 = weights;
     float3 ambient = blended(ambient_map, _ambient_map_sampler, param_20, param_21).xyz * ambient_range;
