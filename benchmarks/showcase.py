@@ -89,6 +89,7 @@ def _bare_surfaces(game):
         if isinstance(thing, fb.Smoke | fb.Cloud | fb.Skyful):
             world.remove(thing)
     world.haze = world.fog_of_war = None
+    warm_up(game.renderer, game.camera)
     times = []
     for _ in range(10):
         game.renderer.render(game.camera)

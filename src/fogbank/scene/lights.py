@@ -125,7 +125,7 @@ class PointLight(Light):
     @classmethod
     def flash(cls, position: ArrayLike, **settings: Any) -> Self:
         """A muzzle flash."""
-        flash = {"color": (1.0, 0.62, 0.28), "intensity": 60.0, "range": 12.0, "duration": 0.09}
+        flash = {"color": (1.0, 0.62, 0.28), "intensity": 20.0, "range": 12.0, "duration": 0.09}
         return cls(position, **flash | settings)
 
     def reach(self) -> float:
