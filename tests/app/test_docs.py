@@ -62,6 +62,21 @@ def test_the_reference_is_current(python, tmp_path):
     assert kept == made, "run: python -m fogbank.app.reference docs/reference.md"
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text("utf-8"))):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+    assert not broken
+
+
 def test_troubleshooting_names_real_settings():
     named = re.findall(r"`([A-Z]\w+)\.(\w+)`", (ROOT / "docs/troubleshooting.md").read_text("utf-8"))
     known = {owner: {*dir(getattr(fb, owner)), *getattr(getattr(fb, owner), "model_fields", ())} for owner, _ in named}

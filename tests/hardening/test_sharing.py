@@ -92,8 +92,11 @@ def test_one_thread_can_play_while_another_draws(eager_threads):
 
 def test_a_fork_works_before_the_device_is_opened_and_is_refused_after(program):
     program("""
+        import signal
+
         def in_child(call):
             if not (child := os.fork()):
+                signal.alarm(120)
                 sys.exit(0 if call() else 1)  # and not os._exit, so that it lets go of all that it holds
             return os.waitpid(child, 0)[1] == 0
 
@@ -109,3 +112,19 @@ def test_a_fork_works_before_the_device_is_opened_and_is_refused_after(program):
         assert in_child(lambda: len(level(wall(0)).slice(1)) == 1)
         assert world.density([(0, 1, 0)]) == before > 0
     """)
+
+
+def test_a_forked_child_ends_though_the_drivers_exit_handler_would_wait_for_ever(program):
+    printed = program("""
+        import ctypes, signal
+        fb.FogOfWar((8, 8))
+        libc = ctypes.CDLL(None)
+        libc["__cxa_atexit"](libc.pause, None, None)
+        if not (child := os.fork()):
+            signal.alarm(20)
+            print("unflushed", end=" ")
+            sys.exit(7)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+        os._exit(0)
+    """)
+    assert printed == "unflushed 7\n"

@@ -4,6 +4,7 @@ Its Python wrappers take 10 to 60 microseconds each, which would be most of what
 a pass still raise, when its encoder is finished.
 """
 
+import ctypes
 import functools
 import os
 from collections.abc import Sequence
@@ -38,6 +39,10 @@ def _disown() -> None:
     if _helpers._the_instance is not None:
         _checked = lib = _api.libf = _Forked()
         _api.GPUObjectBase._release = _api.GPUDevice._release = lambda _: None  # they are still the parent's
+        # A driver's exit handlers may wait for those threads too. The last to be registered runs first, after Python
+        # has finished, and is given the exit status.
+        if hasattr(libc := ctypes.CDLL(None), "on_exit"):
+            libc.on_exit(libc._exit, None)
 
 
 if hasattr(os, "register_at_fork"):
