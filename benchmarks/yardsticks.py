@@ -43,7 +43,8 @@ def textbook_shafts():
 
 
 def textbook_clouds(balls, camera, size):
-    """`balls` are the clouds' positions and radii."""
+    """`balls` are the clouds' positions and radii. Its clouds are fatter, so they shrink to cover as much."""
+    balls = balls * (1, 1, 1, 0.76)
     rays = np.pad(camera.ray_matrices(size)[1], ((0, 0), (0, 1)))
     table = Buffer.holding("balls", np.concatenate([rays, balls - (*camera.position, 0)]).astype("f4"))
     more = str(Path(__file__).with_name("clouds_textbook.wgsl"))

@@ -2,7 +2,7 @@
 #include "clouds/field.wgsl"
 
 const CLOUD_OPAQUE = 7.0;     // optical depth
-const CLOUD_STEPS = 160.0;    // the most in one cloud
+const FINEST_STEP = 0.006;
 const MOST_CLOUD_WORK = 12000.0; // lookups along one ray, after which it counts as stopped
 
 var<private> cloud_work: f32;
@@ -56,7 +56,10 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
     let half = 0.5 * edge_width(cloud, pen);
     let outer = half + pen.outline;
     let skin = 0.5 * cloud.softness + pen.outline;
-    let least = max(pen.step, (span.y - span.x) / CLOUD_STEPS + 3e-7 * max(abs(span.x), abs(span.y)));
+    // Samples keep to a lattice about the cloud's middle, wherever the march starts and whatever it skips. So tiles
+    // leave no seams, and a dissolve only ever takes from the same points.
+    let middle = card_at(ray, -FAR);
+    let least = max(pen.step, FINEST_STEP + 1e-6 * abs(middle));
     let enough = CLOUD_OPAQUE / max(cloud.density, 1e-6);
     var here = vec2f(span.x, FAR); // samples, as (s, distance)
     var last = here;
@@ -85,7 +88,8 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
         if s >= span.y || (sunk && inside + ahead > enough) {
             break;
         }
-        s = min(s + max(0.8 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y)) + least, span.y);
+        let skipped = s + max(0.8 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y));
+        s = min(middle + least * floor((skipped - middle) / least + 1.25), span.y);
     }
     var grazed = dip(select(graze[0], graze[1], graze[0].y == FAR), graze[1], graze[2]);
     grazed.x = select(grazed.x, graze_entry, graze[1].y < 0.0);

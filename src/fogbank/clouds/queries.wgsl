@@ -1,7 +1,7 @@
 // What media/queries.wgsl asks of clouds, if HAS_CLOUDS.
 #include "clouds/crossing.wgsl"
 
-const QUERY_PEN = Pen(0.0, 0.0, 0.006);
+const QUERY_PEN = Pen(0.0, 0.0, 0.0);
 
 struct CloudCensus {
     left: u32,

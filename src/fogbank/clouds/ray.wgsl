@@ -26,7 +26,7 @@ fn with_cloud(hits: Hits, index: u32, depths: vec2f, ray: ViewRay) -> Hits {
     var own = seen_ray(index, cloud, ray);
     let outline = cloud_looks[cloud.look].outline;
     let limits = vec2f(max(depths.x, view.depth_range.x), min(depths.y, hits.end)) * own.speed;
-    let pixel = pixel_in(index, max(-dot(own.start, own.way) - 0.3, limits.x) / own.speed);
+    let pixel = pixel_in(index, max(card_at(own, 0.0) - 0.3, 0.2 * card_at(own, 0.0)) / own.speed);
     let span = clamp(cloud_span(cloud, own, (outline + 0.5) * pixel), limits.xx, limits.yy);
     if span.x >= span.y || limits.x >= limits.y {
         return hits;

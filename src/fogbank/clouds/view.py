@@ -140,13 +140,11 @@ class CloudView:
         clouds, bindings, samples = self._clouds, self._seeing, quality.cloud_samples
         self._among, self._is_veiled = behind is not None, False
         retrace = quality.retraces_clouds(size[1])
-        # With one ray to a pixel, its width is most of the error, and shorter steps would add little.
-        step = quality.cloud_step * (1 if retrace or samples > 1 else 1.4)
         backdrop = 0.3 if quality.antialias else 0.9999
         low, high = np.zeros((2, 3)) if behind is None else behind
         self._job.set(
             pixel=pixel_size,
-            step=step,
+            step=quality.cloud_step,
             media_low=low,
             media_high=high,
             backdrop=backdrop,

@@ -21,7 +21,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "ambient_occlusion": False,
         "bloom": 0.0,
         "fog_downscale": 2,
-        "cloud_step": 0.45,
+        "cloud_step": 0.36,
         "cloud_edges": 1.0,
         "cloud_shadow_size": 128,
     },
@@ -31,7 +31,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "shaft_steps": 24,
         "lamp_steps": 8,
         "shadow_size": 2048,
-        "cloud_step": 0.3,
         "cloud_edges": 1.0,
     },
     "high": {},
@@ -83,7 +82,7 @@ class Quality(Settings):
         0,
         1,
     )
-    cloud_step: float = setting(0.23, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
+    cloud_step: float = setting(0.28, "The shortest step through a cloud, times the root of a pixel's size.", 0.05, 2)
     flat_clouds: bool = setting(False, "Each cloud is one slice that faces the camera, with no march.")
     cloud_shadow_size: int = setting(256, "The side of clouds' shadow maps at 1,080 rows.", 64, 1024, "texels")
     glass_layers: int = setting(4, "Blended surfaces in a row that are drawn, from the nearest.", 1, 16)
