@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from fogbank.world.scene import Scene as Scene
     from fogbank.world.world import World as World
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _NAMES = {
     "clouds.cloud": "Cloud",

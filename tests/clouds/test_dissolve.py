@@ -37,9 +37,7 @@ def test_dissolving_is_monotone_and_keeps_to_its_cover(style, seed):
     shares = found.sum(axis=(1, 2)) / found[0].sum()
     assert shares == pytest.approx(1 - np.array(AMOUNTS), abs=0.15)
     assert (np.diff(shares) < 1e-3).all()
-    # A ray's samples move as the cloud changes, so an edge's cover is only so exact.
-    assert (found - np.minimum.accumulate(found)).max() < 0.3
-    assert not found[np.minimum.accumulate(found) == 0].max() > 0.3
+    assert (found - np.minimum.accumulate(found)).max() < 0.15  # an edge's cover is estimated between samples
     assert shares[1] > 0.97
     assert shares[-2] < 0.02
     assert shares[-1] == 0

@@ -1,5 +1,7 @@
 """Wind, skyfuls, snapshots and limits."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from clouds.skies import FRONT, ROD, SIZE, ball, cover, picture, sky_with
@@ -8,6 +10,9 @@ import fogbank as fb
 from fogbank.clouds import bricks, clouds
 
 SKYWARD = fb.Camera((0, 0, 0), (0, 1, -1), fov=70)
+
+
+STORED = Path(__file__).with_name("data") / "snapshot-v2.bin"
 
 
 def small_sky(count=12, **settings):
@@ -121,6 +126,18 @@ def test_a_snapshot_keeps_clouds_their_courses_and_what_they_share():
     restored_sky.count = 0
     other.remove(restored_cut)
     assert not cover(other, SKYWARD).any()
+
+
+def test_the_stored_version_2_snapshot_opens():
+    world = fb.World()
+    world.restore(STORED.read_bytes())
+    sky, cut = world.things
+    assert (world.time, len(sky.clouds), sky.clouds[3].dissolve, cut.dissolve_style) == (2, 12, 0.5, "shape")
+    assert (cut.shape.describe()["kind"], cut.look.outline, cut.look is sky.look) == ("puff", 1, True)
+    world.step(1)
+    assert world.cloud_position(cut) == pytest.approx((3, 12, -11))
+    assert world.transmittance([(3, 12, -20)], [(3, 12, 0)]) == 1  # the rod has cut its middle out
+    assert cover(world, fb.Camera((3, 12, 9), (3, 12, -11), fov=30)).mean() > 0.1
 
 
 def test_limits_refuse_and_leave_the_world_as_it_was(monkeypatch):

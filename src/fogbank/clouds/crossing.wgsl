@@ -92,6 +92,7 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
         s = min(middle + least * floor((skipped - middle) / least + 1.25), span.y);
     }
     var grazed = dip(select(graze[0], graze[1], graze[0].y == FAR), graze[1], graze[2]);
+    grazed.y = max(grazed.y, graze[1].y - 1.6 * least * least); // as on a small lobe; a crease is no parabola
     grazed.x = select(grazed.x, graze_entry, graze[1].y < 0.0);
     let ending = vec2f(select(s, entry, sunk || here.y < 0.0), select(here.y, -half, sunk));
     // Samples may straddle a graze, whose chord is then that through a small lobe.
