@@ -3,7 +3,7 @@ import importlib
 
 from fogbank.gpu import gpu
 
-SUITES = ("smoke", "shadows", "shafts", "clouds", "vision", "showcase", "hosts", "studio", "bake", "launch")
+SUITES = ("smoke", "shadows", "shafts", "clouds", "vision", "showcase", "extremes", "hosts", "studio", "bake", "launch")
 
 
 def main():

@@ -71,6 +71,13 @@ def clouds(options):
     _beside_textbook(overlay_time(world, advance, options.frames), balls, "4x at 36 dB")
 
 
+def one_ray_clouds(options):
+    """The same two skies at `medium`, whose edges are not traced again."""
+    for count in (20,) if gpu().software else (200, 2000):
+        world, advance, _ = sky(count, dissolving=count == 200)
+        effect_time(world, advance, options.frames, "medium", judged=10)
+
+
 def flat_clouds(options):
     world, advance, balls = sky(20 if gpu().software else 200)
     flat = fb.Quality(flat_clouds=True)
@@ -83,4 +90,4 @@ def small_clouds(options):
     _beside_textbook(effect_time(world, advance, options.frames), balls, "0.8 ms, and a call under 1 ms")
 
 
-BENCHMARKS = {run.__name__.replace("_", "-"): run for run in (clouds, flat_clouds, small_clouds)}
+BENCHMARKS = {run.__name__.replace("_", "-"): run for run in (clouds, small_clouds, one_ray_clouds, flat_clouds)}

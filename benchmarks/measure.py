@@ -70,13 +70,14 @@ def overlay_time(world, advance, frames, quality="high"):
     return spent
 
 
-def effect_time(world, advance, frames, quality="high"):
+def effect_time(world, advance, frames, quality="high", size=None, judged=1):
     """Report the effects' passes over `frames` frames, and return their sum.
 
     `advance(frame)` steps the world and returns the camera. The frames are played twice: once to be timed, and once
-    to be compared with `reference`. Lighting surfaces is not counted, except for what media add to it.
+    to be compared with `reference`. Lighting surfaces is not counted, except for what media add to it. Every
+    `judged`th frame is compared.
     """
-    start, size = world.snapshot(), picture_size()
+    start, size = world.snapshot(), size or picture_size()
     renderer = fb.Renderer(world, size, quality)
     warm_up(renderer, advance(0))
     world.restore(start)
@@ -108,8 +109,10 @@ def effect_time(world, advance, frames, quality="high"):
     reference, scores, covers = fb.Renderer(world, size, "reference"), [], []
     for frame in range(frames):
         camera = advance(frame)
-        image = renderer.render(camera).image()
-        truth = reference.render(camera)
+        drawn = renderer.render(camera)
+        if frame % judged:
+            continue
+        image, truth = drawn.image(), reference.render(camera)
         covered = truth.transmittance() < 0.99
         scores.append(psnr(image, truth.image(), covered))
         covers.append(covered.mean())

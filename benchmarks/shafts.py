@@ -10,7 +10,7 @@ from fogbank.app.demos import hall
 from fogbank.gpu import gpu
 
 
-def _hazy_hall():
+def hazy_hall():
     world = fb.World(hall.build())
     world.sun = fb.Sun((0.62, -0.6, 0.5), color=(1, 0.8, 0.52), intensity=22)
     world.sky = (0.5, 0.65, 1.1)
@@ -25,7 +25,7 @@ def _hazy_hall():
 
 
 def sun_shafts(options):
-    world, advance = _hazy_hall()
+    world, advance = hazy_hall()
     spent = effect_time(world, advance, options.frames)
     if gpu().software:
         spent = overlay_time(world, advance, options.frames)
@@ -35,7 +35,7 @@ def sun_shafts(options):
 
 def lamp_shafts(options):
     """The sun and 8 spot lights with shadows. Target: 0.25 ms."""
-    world, advance = _hazy_hall()
+    world, advance = hazy_hall()
     for index in range(8):
         side = 1 - 2 * (index % 2)
         position, way = (4 * side - 1.5, 8, 10 - 3.8 * index), (-0.5 * side, -1, 0.2)
@@ -45,7 +45,7 @@ def lamp_shafts(options):
 
 def haze_and_smoke(options):
     """Target: 0.3 ms."""
-    world, advance = _hazy_hall()
+    world, advance = hazy_hall()
     world.add(fb.Smoke((-2, 0.3, 3)))
     world.step(3)
     effect_time(world, advance, options.frames)

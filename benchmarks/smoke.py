@@ -13,7 +13,7 @@ from fogbank.gpu import gpu
 FRAME = 1 / 60
 
 
-def _one_smoke(world):
+def circling(world):
     """A camera circles one smoke, close enough that it covers half the picture."""
     world.add(fb.Smoke((0, 0.3, 0)))
     world.step(3)
@@ -28,7 +28,7 @@ def _one_smoke(world):
 
 def one_smoke(options):
     world = fb.World(levels.open_ground())
-    advance = _one_smoke(world)
+    advance = circling(world)
     spent = effect_time(world, advance, options.frames)
     if gpu().software:
         spent = overlay_time(world, advance, options.frames)
@@ -119,7 +119,7 @@ def large_level(options):
 
     def get_ready():
         made.append(fb.World(fb.Level(vertices, triangles)))
-        advance = _one_smoke(made[0])
+        advance = circling(made[0])
         fb.Renderer(made[0], picture_size()).render(advance(0)).image()
         made.append(advance)
 

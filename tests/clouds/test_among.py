@@ -6,6 +6,7 @@ from clouds.skies import FRONT, SIZE, ball, cover, flat_color, picture, sky_with
 from helpers import ground, level, pixel_at, pixel_rays, smoky_world, uniform_volume
 
 import fogbank as fb
+from fogbank.gpu import Commands
 
 RED, GREEN, BLUE = (0.8, 0.02, 0.02), (0.02, 0.8, 0.02), (0.02, 0.02, 0.8)
 DOWN = fb.Camera.orthographic((0, 3, 0), (0, 0, 0), 24)
@@ -36,6 +37,27 @@ def test_any_number_of_thin_clouds_in_a_row_multiply(count):
     camera = fb.Camera.orthographic((0, 0, 5), (0, 0, 0), 1.2)
     assert 1 - cover(world, camera)[48, 48] == pytest.approx(np.exp(-2), abs=0.01)
     assert world.transmittance([(0, 0, 5)], [(0, 0, -60)]) == pytest.approx([np.exp(-2)], abs=0.005)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_clouds_all_round_the_eye_show_as_queries_find_them(seed):
+    rng = np.random.default_rng(seed)
+    shape = fb.Box((6, 0.6, 1))
+    world = sky_with(
+        *(fb.Cloud(shape, rng.uniform(-6, 6, 3), rotation=rng.uniform(0, 360, 3), noise_strength=0) for _ in range(14))
+    )
+    camera = fb.Camera((0, 0, 0), rng.normal(size=3), fov=110)
+    origins, directions = pixel_rays(camera, SIZE)
+    asked = 1 - world.transmittance(origins, origins + 30 * directions).reshape(SIZE)
+    assert asked.mean() > 0.03
+    assert (np.abs(cover(world, camera) - asked) > 0.9).mean() < 0.002
+
+
+def test_clouds_behind_the_eye_are_in_no_tile():
+    renderer = fb.Renderer(sky_with(ball(1, (0, 0, 9)), ball(1, (9, 0, 6))), SIZE)
+    renderer.render(FRONT)
+    lines = Commands().read(renderer._effects._clouds._lines, np.uint32, (2, 12))
+    assert not (lines[0, :, None] & lines[1]).any()
 
 
 def test_a_crowded_tile_loses_no_cloud(rng):

@@ -36,20 +36,30 @@ struct Ranked {
 
 var<workgroup> rectangles: array<vec4f, 32>;
 
+fn corner_signs(corner: u32) -> vec3f {
+    return 2.0 * vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) - 1.0;
+}
+
 // In tiles: the low corner and the high.
 fn rectangle_of(lens: Lens, index: u32) -> vec4f {
     let cloud = clouds[index];
     let place = cloud_places[index];
     let half = (cloud.brick.half + cloud_reach(cloud) + abs(place.sway) * 1.2 * (cloud.brick.half.y + cloud_reach(cloud))) * place.radius;
-    var low = vec2f(FAR);
-    var high = vec2f(-FAR);
+    let middle = vec4f(place.centre, 1.0) * lens.pixel_from_world;
+    let turn = cloud.own_from_world;
+    let sides = mat3x3f(turn[0] * lens.pixel_from_world * half.x, turn[1] * lens.pixel_from_world * half.y, turn[2] * lens.pixel_from_world * half.z);
+    var front = vec4f(FAR, FAR, -FAR, -FAR);
     for (var i = 0u; i < 8u; i++) {
-        let corner = half * (2.0 * vec3f((vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) - 1.0);
-        let seen = vec4f(place.centre + (cloud.own_from_world * corner).xyz, 1.0) * lens.pixel_from_world;
-        // A corner behind the eye stretches the rectangle without end, each way that it may.
-        let behind = seen.z < 1e-6;
-        low = min(low, select(seen.xy / seen.z, vec2f(-FAR), behind));
-        high = max(high, select(seen.xy / seen.z, vec2f(FAR), behind));
+        let seen = middle + sides * corner_signs(i);
+        front = select(front, vec4f(min(front.xy, seen.xy / seen.z), max(front.zw, seen.xy / seen.z)), seen.z > 1e-6);
+    }
+    // A corner behind the eye stretches the rectangle without end, past each side whose plane it is outside.
+    var low = front.xy;
+    var high = front.zw;
+    for (var i = 0u; i < 8u && front.x <= front.z; i++) {
+        let seen = middle + sides * corner_signs(i);
+        low = select(low, vec2f(-FAR), vec2<bool>(seen.z <= 1e-6) & (seen.xy <= front.xy * seen.z));
+        high = select(high, vec2f(FAR), vec2<bool>(seen.z <= 1e-6) & (seen.xy >= front.zw * seen.z));
     }
     let margin = 1.5 + cloud_looks[cloud.look].outline;
     let taken = cloud.radius >= lens.radii.x && cloud.radius < lens.radii.y;

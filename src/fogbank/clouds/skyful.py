@@ -19,10 +19,10 @@ class Skyful(Followed):
 
     positional: ClassVar = ("count",)
 
-    count: int = setting(80, "How many clouds.", 0, MAX_CLOUDS, group="extent")
-    position: Vector = place((0, 500, 0), "The middle of the layer that their bases lie in.")
+    count: int = setting(100, "How many clouds.", 0, MAX_CLOUDS, group="extent")
+    position: Vector = place((0, 600, 0), "The middle of the layer that their bases lie in.")
     width: float = setting(12_000.0, "The side of the square that they cover.", 1e-2, 1e6, "m", group="extent")
-    size: float = setting(600.0, "The width of a typical cloud. Some are twice that.", 1e-2, 5e3, "m", group="extent")
+    size: float = setting(900.0, "The width of a typical cloud. Some are twice that.", 1e-2, 5e3, "m", group="extent")
     seed: int = setting(0, "Each gives another sky.", 0, 2**32 - 1, group="shape")
     variety: int = setting(12, "Different shapes, each of which is baked once.", 1, 64, group="shape")
     streaks: float = setting(0.25, "The share of those that are streaks, which lie higher.", 0, 1, group="shape")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fogbank.gpu import Bindings, Commands, Record, Texture, kernel, struct
+from fogbank.gpu import Bindings, Commands, Kernel, Record, Texture, kernel, struct
 from fogbank.gpu.shaders import constant
 from fogbank.media.features import Features
 from fogbank.media.media import MAX_BOXES, Media
@@ -69,6 +69,7 @@ class MediaLight:
         self._volume_keys: list[tuple[object, ...]] = []
         self._refreshed: list[float] = []  # the time at which each turn was last lit
         self._turn = 0
+        self._owed: tuple[Kernel, int] | None = None
         self._cloud_columns = self._cloud_revision = 0
 
     def compile(self, features: Features) -> None:
@@ -112,8 +113,8 @@ class MediaLight:
             self._refreshed, turn, turns = [media.time] * turns, 0, 1
         self._scene = scene
         groups = -(-int(self._tile_count.values["columns"]) // (64 * turns))
-        # The sweep has few threads and long waits. When history allows, it goes last, and runs beside the march.
-        late = turns > 1 and not (media.volumes.flows or features["HAS_HAZE"])
+        # The sweep has few threads and long waits. When history allows, it runs beside a later pass: see `sweep`.
+        late = turns > 1 and not media.volumes.flows
         if not late:
             commands.run("media shadow", kernel(_SWEEP, **features), self.bindings, 64 * groups)
 
@@ -138,7 +139,13 @@ class MediaLight:
             threads = (side, side, -(-side * stale.bit_length() // turns))
             commands.run("media light", kernel(_CACHE, "light_volumes"), self.bindings, threads)
         if late:
-            commands.run("march", kernel(_SWEEP, **features), self.bindings, 64 * groups)
+            self._owed = kernel(_SWEEP, **features), 64 * groups
+
+    def sweep(self, commands: Commands, name: str) -> None:
+        """Draw the shadows that `update` put off, in a pass that does not read them."""
+        if owed := self._owed:
+            self._owed = None
+            commands.run(name, owed[0], self.bindings, owed[1])
 
     def _fit_tiles(self, quality: Quality) -> None:
         boxes = self._media.boxes

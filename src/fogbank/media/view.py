@@ -1,5 +1,7 @@
 """Draws media for one view, into a texture of light and transmittance."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from fogbank.gpu import Bindings, Buffer, Commands, Kernel, Record, Texture, gpu, kernel, struct
@@ -81,9 +83,17 @@ class MediaView:
         return [(name, kernel(_SHADER, entry, **constants, **features), threads) for name, entry, threads in steps]
 
     def draw(
-        self, commands: Commands, features: Features, debug: str | None = None, glass: Texture | None = None
+        self,
+        commands: Commands,
+        features: Features,
+        sweep: Callable[[Commands, str], None],
+        debug: str | None = None,
+        glass: Texture | None = None,
     ) -> None:
-        """Fill `effect` with the media in front of the scene, or else of a layer of `glass` with that depth."""
+        """Fill `effect` with the media in front of the scene, or else of a layer of `glass` with that depth.
+
+        `sweep` is called in the longest pass that reads no shadow of media.
+        """
         bindings = self._bindings
         if glass is not None:
             bindings = self._for_glass.setdefault(glass, Bindings(bindings, scene_depth=glass))
@@ -91,4 +101,6 @@ class MediaView:
             for texture in (self._rough_taps, self._glow, self._lamp_glow):
                 texture.resize(self._taps.size)
         for name, program, threads in self.passes(features, debug, glass is not None):
+            if name == "upsample" or not features["HAS_HAZE"] or self._scale == 1:
+                sweep(commands, name)
             commands.run(name, program, bindings, threads)

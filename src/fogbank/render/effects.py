@@ -85,7 +85,6 @@ class Effects:
             )
 
     def light_media(self, commands: Commands, features: Features, revision: object, shadow_distance: float) -> None:
-        """No pass may come between this and `draw`, whose march its last dispatch runs beside."""
         shot = self._shot
         self._features = features
         self._light.update(commands, shot.quality, features, revision, self._world.clouds.revision)
@@ -96,7 +95,7 @@ class Effects:
 
     def _draw_media(self, commands: Commands, depth: Texture | None) -> Texture:
         debug = self._shot.debug
-        self._media.draw(commands, self._features, debug if debug in MEDIA_VIEWS else None, depth)
+        self._media.draw(commands, self._features, self._light.sweep, debug if debug in MEDIA_VIEWS else None, depth)
         return self._media.effect
 
     def draw(self, commands: Commands, glass: Texture | None = None) -> Texture:
