@@ -109,6 +109,11 @@ def test_a_flat_cloud_has_the_outline_and_the_lit_side_of_the_whole():
     assert image[48, 25].mean() > image[48, 70].mean() + 30
 
 
+def test_a_long_flat_cloud_keeps_its_outline_from_aslant():
+    world = sky_with(fb.Cloud(fb.Ellipsoid((1.2, 0.3, 0.5)), rotation=(20, 50, 0), noise_strength=0))
+    assert cover(world, quality=fb.Quality(flat_clouds=True)).sum() == pytest.approx(cover(world).sum(), rel=0.02)
+
+
 @pytest.mark.parametrize("flat", [True, False])
 def test_a_sprite_is_fitted_and_has_no_dark_fringe(flat):
     sprites, cloud = fb.CloudSprites(flat), fb.Cloud(fb.Cumulus(2), (500, 80, 0), scale=40)

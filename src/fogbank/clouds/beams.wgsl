@@ -45,14 +45,14 @@ fn beam_through(index: u32, beam: ViewRay) -> vec2f {
     let cloud = clouds[index];
     let ray = seen_ray(index, cloud, beam);
     let pixels = 0.69 * f32(TILE) + cloud_looks[cloud.look].outline;
-    let widest = pixels * pixel_in(index, (2.0 - dot(ray.start, ray.way)) / ray.speed);
+    let widest = pixels * pixel_in(index, (2.0 + abeam(ray)) / ray.speed);
     let limits = view.depth_range * ray.speed;
     let span = clamp(cloud_span(cloud, ray, widest), limits.xx, limits.yy);
     let caution = select(1.0, 1.25, ray.front < FAR); // a front is not quite a distance
     let pit = cloud.noise_total * BUMP_PIT + 0.5 * cloud.softness + CLOUD_OPAQUE / max(cloud.density, 1e-6);
     let spread = pixels * caution * cloud_job.pixel / cloud_places[index].radius / vec2f(1.0, ray.speed);
     var found = vec2f(FAR, -FAR);
-    var s = select(span.x, min(card_at(ray, span.x), span.y), FLAT);
+    var s = select(span.x, card_at(cloud, ray, span), FLAT);
     var going = span.x < span.y;
     while going {
         let radius = spread.x + spread.y * max(s, 0.0);

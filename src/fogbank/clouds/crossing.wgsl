@@ -58,7 +58,7 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
     let skin = 0.5 * cloud.softness + pen.outline;
     // Samples keep to a lattice about the cloud's middle, wherever the march starts and whatever it skips. So tiles
     // leave no seams, and a dissolve only ever takes from the same points.
-    let middle = card_at(ray, -FAR);
+    let middle = abeam(ray);
     let least = max(pen.step, FINEST_STEP + 1e-6 * abs(middle));
     let enough = CLOUD_OPAQUE / max(cloud.density, 1e-6);
     var here = vec2f(span.x, FAR); // samples, as (s, distance)
@@ -101,7 +101,7 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
 }
 
 fn cross_card(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
-    let s = min(card_at(ray, span.x), span.y);
+    let s = card_at(cloud, ray, span);
     let distance = cloud_distance(cloud, ray, s);
     // The chord is that through a ball of half the cloud's radius.
     let inside = 2.0 * sqrt(max(0.5 * edge_width(cloud, pen) + pen.outline - distance, 0.0));

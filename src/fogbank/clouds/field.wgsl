@@ -109,9 +109,16 @@ fn cloud_span(cloud: Cloud, ray: CloudRay, margin: f32) -> vec2f {
     return box_span(-half, half, ray.start, reciprocal(ray.way));
 }
 
-// Flat clouds are cut through their middle, square to the ray.
-fn card_at(ray: CloudRay, nearest: f32) -> f32 {
-    return max(-dot(ray.start, ray.way), nearest);
+// Where the ray passes the cloud's middle.
+fn abeam(ray: CloudRay) -> f32 {
+    return -dot(ray.start, ray.way);
+}
+
+// Flat clouds are cut through their middle, along the plane that holds the outline of the ellipsoid in their box.
+fn card_at(cloud: Cloud, ray: CloudRay, span: vec2f) -> f32 {
+    let half = cloud.brick.half + 0.01;
+    let normal = ray.way / (half * half);
+    return min(max(-dot(ray.start, normal) / dot(ray.way, normal), span.x), span.y);
 }
 
 fn brick_distance(brick: Brick, p: vec3f) -> f32 {

@@ -27,7 +27,7 @@ fn terms_along(cloud: Cloud, ray: CloudRay, segment: f32) -> vec3f {
     var last = vec2f(1.0, 0.0);
     for (var i = 0.0; i <= SEGMENT_STEPS && span.x < span.y; i += 1.0) {
         let s = mix(span.x, span.y, (segment + i / SEGMENT_STEPS) / f32(SEGMENTS));
-        let p = ray.start + select(s, card_at(ray, -FAR), FLAT) * ray.way;
+        let p = ray.start + select(s, card_at(cloud, ray, span), FLAT) * ray.way;
         let shape = brick_distance(cloud.brick, p);
         let here = vec2f(shape, melt_at(cloud.melt, ray, p, shape));
         // The least often lies just under the surface, between samples.

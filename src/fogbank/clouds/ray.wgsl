@@ -26,7 +26,7 @@ fn with_cloud(hits: Hits, index: u32, depths: vec2f, ray: ViewRay) -> Hits {
     var own = seen_ray(index, cloud, ray);
     let outline = cloud_looks[cloud.look].outline;
     let limits = vec2f(max(depths.x, view.depth_range.x), min(depths.y, hits.end)) * own.speed;
-    let pixel = pixel_in(index, max(card_at(own, 0.0) - 0.3, 0.2 * card_at(own, 0.0)) / own.speed);
+    let pixel = pixel_in(index, max(abeam(own) - 0.3, 0.2 * abeam(own)) / own.speed);
     let span = clamp(cloud_span(cloud, own, (outline + 0.5) * pixel), limits.xx, limits.yy);
     if span.x >= span.y || limits.x >= limits.y {
         return hits;
@@ -35,7 +35,7 @@ fn with_cloud(hits: Hits, index: u32, depths: vec2f, ray: ViewRay) -> Hits {
     let pen = Pen(own.detail, outline * pixel, cloud_job.step * sqrt(max(own.detail, 2e-4)));
     var found = cross_either(cloud, own, pen, span);
     if CLOUD_DEBUG == DISTANCE_VIEW {
-        found = Crossing(vec2f(card_at(own, span.x)), vec2f(0.0, 1.0), vec2f(0.0));
+        found = Crossing(vec2f(card_at(cloud, own, span)), vec2f(0.0, 1.0), vec2f(0.0));
     }
     let crisp = select(0u, CRISP, cloud.softness < pixel && cloud.density > 30.0);
     let tags = vec2u(index | crisp) | (vec2u(saturate(found.ink) * 255.0) << vec2u(16u));
