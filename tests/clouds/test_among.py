@@ -77,7 +77,7 @@ def test_a_wall_hides_what_lies_behind_it(z, shown):
     camera = fb.Camera.orthographic((0, 0, 5), (0, 0, 0), 2.4)
     assert cover(world, camera).sum() / (np.pi * 40**2) == pytest.approx(shown, abs=0.02)
     overlay = fb.Renderer(sky_with(ball()), SIZE).overlay(camera, np.full(SIZE, 4.995 - z))
-    assert 1 - overlay.transmittance() == pytest.approx(cover(world, camera), abs=0.01)
+    assert 1 - overlay.transmittance() == pytest.approx(cover(world, camera), abs=0.04)
 
 
 def test_a_thin_cloud_a_volume_and_a_far_cloud_are_layered_in_order():

@@ -112,6 +112,12 @@ def test_restoring_rewinds_a_world_and_its_renderer():
     assert_same(observed(world), before)
 
 
+def test_restoring_does_not_take_the_level_for_a_moving_mesh(world):
+    before = world.stage.poses()
+    world.restore(world.snapshot())
+    assert world.stage.poses().equals(before)
+
+
 def test_restoring_an_empty_snapshot_empties_the_world():
     world, empty = busy_world(), fb.World(LEVEL)
     observed(world)

@@ -1,12 +1,12 @@
 """Writes still pictures."""
 
+import io
 import os
 
 import numpy as np
 from PIL import Image
 
 from fogbank.formats.atomic import replacing
-from fogbank.formats.errors import FileError
 
 
 def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8) -> np.ndarray:
@@ -45,7 +45,6 @@ def write_pixels(path: str | os.PathLike[str], pixels: np.ndarray) -> None:
 
         channels = {"Y" if pixels.ndim == 2 else "RGBA"[: pixels.shape[2]]: np.ascontiguousarray(pixels)}
         header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
-        try:
-            OpenEXR.File(header, channels).write(str(temporary))
-        except RuntimeError as error:
-            raise FileError(path, f"cannot be written: {error}") from error
+        # Given a path, OpenEXR may close a file that a full disk has cut short and say nothing.
+        OpenEXR.File(header, channels).write(stream := io.BytesIO())
+        temporary.write_bytes(stream.getbuffer())

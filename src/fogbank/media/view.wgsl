@@ -195,6 +195,13 @@ fn least_of(v: vec4f) -> f32 {
     return min(min(v.x, v.y), min(v.z, v.w));
 }
 
+// Haze does the same to all surfaces well before its span, which get -1, and to all well past it, which get 1. Under
+// fog of war, though, it takes the veil of the surface behind it.
+fn clear_of(span: vec2f, depths: vec4f) -> vec4f {
+    let before = (depths < vec4f(span.x * (1.0 - HAZE_SLACK))) | vec4<bool>(span.x >= span.y);
+    return select(vec4f((depths > vec4f(span.y * (1.0 + 4.0 * HAZE_SLACK))) & vec4<bool>(!FOGGED)), vec4f(-1.0), before);
+}
+
 // Sharing rays only pays while there are too few of them to fill a GPU.
 fn lanes_for(count: u32) -> u32 {
     return select(LANES, 1u, count > select(FEW_RAYS * 4u, FEW_RAYS, HAS_BOXES));
@@ -230,7 +237,6 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
     let sharp = select(HAS_VOLUMES && touched && spread.w > 3.0 * view_job.refine, contrast > view_job.refine, small);
     let shaft_edge = HAS_HAZE && !touched && contrast > SHAFT_CONTRAST * view_job.refine;
     let opaque = vec4f(effects[0].w, effects[1].w, effects[2].w, effects[3].w) == vec4f(0.0);
-    // Haze does the same to all surfaces that lie before it, or past it, or that it does not lie in front of at all.
     var hazy = vec2f(0.0);
     if HAS_HAZE {
         let ray = view_ray(vec2i(home * SCALE + SCALE / 2u));
@@ -248,10 +254,9 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
         let smooth_surface = abs(dot(bilinear, depths) - depth) < slack && dot(bilinear, abs(depths - depth)) < 0.06 * abs(depth);
         var holds = (vec4f(depth + slack) >= quad.last_touches) & (vec4f(depth - slack) <= quad.farthest);
         if HAS_HAZE {
+            let side = clear_of(hazy, vec4f(depth)).x;
             let alike = (vec4f(depth + slack) >= quad.last_touches) & (abs(depths - depth) < vec4f(slack + HAZE_SLACK * depth));
-            // Under fog of war, though, haze takes the veil of the surface behind it.
-            let within = clamp(depth, hazy.x, hazy.y);
-            let same_haze = (clamp(depths, hazy.xxxx, hazy.yyyy) == vec4f(within)) & vec4<bool>(!FOGGED || within == hazy.x);
+            let same_haze = (clear_of(hazy, depths) == vec4f(side)) & vec4<bool>(side != 0.0);
             holds = (holds & (opaque | same_haze)) | (alike & (holds | vec4<bool>(!touched)));
         }
         let weights = select(bilinear * vec4f(holds), bilinear, smooth_surface);

@@ -80,7 +80,7 @@ class Stage:
             self._edit(list(edits), set().union(*edits.values()))
         if self._regrouped:
             self._regroup()
-        if self._placed_from is not self.origin:
+        if not np.array_equal(self._placed_from, self.origin):  # a restored world has an equal one
             self._columns["stamp"] = _fresh(len(self._rows))
         self._regrouped, self._placed_from = False, self.origin
         self._poses = place(self._columns, self.origin)
