@@ -185,3 +185,13 @@ def test_many_bricks_keep_apart_as_the_atlas_grows():
 def test_mistakes_are_named(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+@pytest.mark.parametrize("edit", [{"dissolve_style": "point"}, {"dissolve_scale": 1.5}, {"shape": fb.Cumulus(1)}])
+def test_the_front_follows_an_edit_in_the_middle_of_a_dissolve(edit):
+    world = sky_with(cloud := fb.Cloud(fb.Puff(1), dissolve=0.5))
+    points = np.random.default_rng(0).uniform(-1, 1, (2000, 3))
+    world.density(points)
+    for name, value in edit.items():
+        setattr(cloud, name, value)
+    assert np.array_equal(world.density(points), sky_with(cloud.replace()).density(points))

@@ -137,7 +137,7 @@ class Clouds:
         self._rows[slot] = cloud_row(cloud, stance, self._bricks, self._looks.slots[cloud.look])
         self._courses.describe(slot, cloud, stance)
         (self.units.add if cloud.unit else self.units.discard)(cloud)
-        self._edited = True
+        self._edited, self._cast_for = True, b""
 
     def follow_settings(self, wind: Vector, time: float) -> None:
         """Take in what was assigned since the last call. An edit that there is no room for stays waiting."""
