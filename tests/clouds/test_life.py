@@ -195,3 +195,20 @@ def test_the_front_follows_an_edit_in_the_middle_of_a_dissolve(edit):
     for name, value in edit.items():
         setattr(cloud, name, value)
     assert np.array_equal(world.density(points), sky_with(cloud.replace()).density(points))
+
+
+def test_the_clouds_that_a_skyful_has_just_scattered_are_in_the_world_at_once():
+    world = sky_with(sky := small_sky())
+    world.wind = (0.01, 0, 0)
+    world.step(5)
+    sky.count = 3
+    world.remove(sky.clouds[0])
+    assert [cloud in world for cloud in sky.clouds] == [False, True, True]
+    sky.seed = 1
+    with pytest.raises(ValueError, match="already in this world"):
+        world.add(sky.clouds[1])
+    sky.seed = 2
+    start = world.cloud_position(sky.clouds[1])
+    assert start == pytest.approx(sky.clouds[1].position)
+    world.step(2)
+    assert world.cloud_position(sky.clouds[1]) - start == pytest.approx((0.02, 0, 0))

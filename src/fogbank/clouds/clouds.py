@@ -1,6 +1,7 @@
 """The clouds of one world, and their tables on the GPU."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +35,7 @@ class _Held:
 
 class Clouds:
     def __init__(self, media: Media) -> None:
-        self.things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}  # as added, and the clouds that each brought
+        self._things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}
         self.slots: Slots[Cloud] = Slots()
         self.units: set[Cloud] = set()
         self.features: Features = {}
@@ -45,6 +46,8 @@ class Clouds:
         self.radii = np.zeros(0)
         self.melting = 0
         self._media, self._inbox, self._courses = media, Inbox(), Courses()
+        self._skies = Inbox()
+        self._unsteered: list[Cloud] = []  # until the next `follow_settings`, which comes before any time passes
         self._held: dict[Cloud, _Held] = {}
         self._wind: Vector = (0, 0, 0)
         self._edited, self._placed = False, (0.0, b"")
@@ -61,20 +64,29 @@ class Clouds:
             cloud_census=self._census,
         )
 
+    @property
+    def things(self) -> dict[Cloud | Skyful, tuple[Cloud, ...]]:
+        """As added, and the clouds that each brought. Those that a skyful has just scattered count at once."""
+        if self._skies.edits:
+            with suppress(ValueError):  # `follow_settings` says that there is no room
+                self._follow_skies()
+        return self._things
+
     def add(self, thing: Cloud | Skyful, time: float) -> None:
         members = thing.clouds if isinstance(thing, Skyful) else (thing,)
         if any(cloud in self.slots for cloud in members):
             raise ValueError("thing has a cloud that is already in this world; thing.replace() makes a copy")
         self._check_room(members, ())
         self.things[thing] = members
-        self._inbox.followed.add(thing)
-        self._enter(members, time)
+        self._skies.followed.update([thing] * isinstance(thing, Skyful))
+        self._enter(members)
+        self._steer(members, time)
 
     def remove(self, thing: Cloud | Skyful) -> None:
         """One of a skyful's clouds can be removed alone."""
         if thing in self.things:
             self._leave(self.things.pop(thing))
-            self._inbox.forget(thing)
+            self._skies.forget(thing)
         elif isinstance(thing, Cloud) and thing in self.slots:
             owner = next(owner for owner, members in self.things.items() if thing in members)
             self.things[owner] = tuple(cloud for cloud in self.things[owner] if cloud is not thing)
@@ -87,9 +99,10 @@ class Clouds:
     def restore(self, saved: SavedClouds, wind: Vector, time: float) -> None:
         for thing in list(self.things):
             self.remove(thing)
-        self.things, self._wind = saved.things, wind
-        self._inbox.followed.update(self.things)
-        self._enter([cloud for members in self.things.values() for cloud in members], time, saved.courses)
+        self._things, self._wind = saved.things, wind
+        self._skies.followed.update(thing for thing in self._things if isinstance(thing, Skyful))
+        self._enter([cloud for members in self._things.values() for cloud in members], saved.courses)
+        self._steer(self.slots, time)
 
     def position(self, cloud: Cloud, time: float) -> np.ndarray:
         return self._courses.position(self.slots[cloud], time)
@@ -102,7 +115,7 @@ class Clouds:
             [brick for cloud in going for brick in self._held[cloud].bricks],
         )
 
-    def _enter(self, members: Sequence[Cloud], time: float, states: Iterable[np.ndarray] = ()) -> None:
+    def _enter(self, members: Sequence[Cloud], states: Iterable[np.ndarray] = ()) -> None:
         given = iter(states)
         for cloud in members:
             self.slots.take(cloud)
@@ -110,7 +123,9 @@ class Clouds:
             self._rows, self._places = (holding(table, self.slots[cloud]) for table in (self._rows, self._places))
             self._courses.begin(self.slots[cloud], next(given, 0.0))
             self._describe(cloud)
-        self._courses.steer([self.slots[cloud] for cloud in members], self._wind, time)
+
+    def _steer(self, members: Iterable[Cloud], time: float) -> None:
+        self._courses.steer([self.slots[cloud] for cloud in members if cloud in self.slots], self._wind, time)
 
     def _leave(self, members: Sequence[Cloud]) -> None:
         for cloud in members:
@@ -139,17 +154,23 @@ class Clouds:
         (self.units.add if cloud.unit else self.units.discard)(cloud)
         self._edited, self._cast_for = True, b""
 
+    def _follow_skies(self) -> None:
+        for sky, names in list(self._skies.edits.items()):
+            if isinstance(sky, Skyful) and names != {"look"}:
+                self._check_room(sky.clouds, self._things[sky])
+                self._leave(self._things[sky])
+                self._things[sky] = sky.clouds
+                self._enter(sky.clouds)
+                self._unsteered += sky.clouds
+            del self._skies.edits[sky]
+
     def follow_settings(self, wind: Vector, time: float) -> None:
         """Take in what was assigned since the last call. An edit that there is no room for stays waiting."""
-        edits, steered = self._inbox.edits, []
+        edits, steered = self._inbox.edits, self._unsteered
         try:
+            self._follow_skies()
             for thing, names in list(edits.items()):
-                if isinstance(thing, Skyful) and names != {"look"}:
-                    self._check_room(thing.clouds, self.things[thing])
-                    self._leave(self.things[thing])
-                    self.things[thing] = thing.clouds
-                    self._enter(thing.clouds, time)
-                elif isinstance(thing, Cloud) and thing in edits:
+                if isinstance(thing, Cloud):
                     if not names <= _QUICK:
                         self._check_room([thing], [thing])
                         self._describe(thing)
@@ -162,7 +183,8 @@ class Clouds:
             if wind != self._wind:
                 self._wind, steered = wind, list(self.slots)
             if steered:
-                self._courses.steer([self.slots[it] for it in steered if it in self.slots], wind, time)
+                self._steer(steered, time)
+                self._unsteered = []
 
     def update(self, commands: Commands, origin: np.ndarray, time: float) -> None:
         """Bring the GPU to `time`."""
