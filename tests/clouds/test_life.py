@@ -212,3 +212,12 @@ def test_the_clouds_that_a_skyful_has_just_scattered_are_in_the_world_at_once():
     assert start == pytest.approx(sky.clouds[1].position)
     world.step(2)
     assert world.cloud_position(sky.clouds[1]) - start == pytest.approx((0.02, 0, 0))
+
+
+@pytest.mark.parametrize("roam", [None, (-17, -17, 17, 17)])
+def test_a_cloud_stays_where_it_is_when_its_field_changes(roam):
+    world = sky_with(cloud := ball(wind=(1, 0, 0), roam=(-10, -10, 10, 10)))
+    world.step(101)
+    cloud.roam = roam
+    world.step(1)
+    assert world.cloud_position(cloud) == pytest.approx((2, 0, 0))

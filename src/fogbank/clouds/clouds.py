@@ -173,6 +173,8 @@ class Clouds:
                 if isinstance(thing, Cloud):
                     if not names <= _QUICK:
                         self._check_room([thing], [thing])
+                        if "roam" in names:
+                            self._courses.forget_laps(self.slots[thing], time)
                         self._describe(thing)
                         steered.append(thing)
                     if "position" in names:

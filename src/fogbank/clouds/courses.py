@@ -59,6 +59,11 @@ class Courses:
         start, rate, position = _fields(self._table[slot], "start rate position")
         position[:], start[:3] = cloud.position, -rate[:3] * time
 
+    def forget_laps(self, slot: int, time: float) -> None:
+        """So that the cloud stays where it is when its field changes."""
+        start, rate, position = _fields(self._table[slot], "start rate position")
+        start[:3] = self.position(slot, time) - position - rate[:3] * time
+
     def steer(self, slots: list[int], wind: tuple[float, float, float], time: float) -> None:
         """From `time` on, these clouds move as their settings and this wind say."""
         rows = self._table[slots]
