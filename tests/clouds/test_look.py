@@ -127,3 +127,10 @@ def test_a_sprite_is_fitted_and_has_no_dark_fringe(flat):
     assert sprite[..., :3].min() >= sprite[alpha == 255, :3].min() - 12
     cloud.dissolve = 0.5
     assert sprites.draw(cloud, 96)[..., 3].sum() / alpha.sum() == pytest.approx(0.5, abs=0.15)
+
+
+@pytest.mark.parametrize("z", [0, -4])
+def test_a_cloud_behind_an_orthographic_camera_keeps_its_bands(z):
+    world = sky_with(fb.Cloud(fb.Puff(1)))
+    usual = picture(world, fb.Camera.orthographic((0, 0, 6), (0, 0, 5), 3))
+    assert np.abs(picture(world, fb.Camera.orthographic((0, 0, z), (0, 0, z - 1), 3, near=-10)) - usual).mean() < 0.05

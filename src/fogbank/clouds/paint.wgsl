@@ -77,11 +77,11 @@ fn ramp_color(look: u32, band: f32) -> vec3f {
     return textureLoad(cloud_ramps, vec2u(look % 64u * MAX_BANDS + u32(band), look / 64u), 0).rgb;
 }
 
-// The linear colour that it should have on the screen, and how far out that may be for want of more rays. `s` is also
-// the distance from the eye.
-fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, ink: f32, flat: bool) -> vec4f {
+// The linear colour that it should have on the screen, and how far out that may be for want of more rays. The view
+// begins at `eye` along the ray.
+fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, eye: f32, ink: f32, flat: bool) -> vec4f {
     let look = cloud_looks[cloud.look];
-    let misty = saturate(1.0 - s / NEAR_MIST);
+    let misty = saturate(1.0 - (s - eye) / NEAR_MIST);
     var stroke = stroke_at(cloud, look, light, ray, s + 0.6 * NEAR_MIST * misty * misty, flat);
     stroke.rim *= saturate(1.0 - 2.0 * misty);
     stroke.tone = mix(stroke.tone, 0.55, 0.55 * misty);

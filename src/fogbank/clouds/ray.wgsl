@@ -84,8 +84,9 @@ fn color_of(tag: u32, depth: f32, ray: ViewRay, sky: vec3f) -> vec4f {
     if CLOUD_DEBUG != 0u {
         return vec4f(debug_color(cloud, own, depth * own.speed), 0.0);
     }
-    let far = depth * length(ray.run) / cloud_looks[cloud.look].fade;
-    let color = painted(cloud, cloud_lights[index], own, depth * own.speed, f32(tag >> 16u) / 255.0, FLAT);
+    let eye = min(view.depth_range.x, 0.0) * own.speed; // an orthographic view may begin behind its camera
+    let far = max(depth, 0.0) * length(ray.run) / cloud_looks[cloud.look].fade;
+    let color = painted(cloud, cloud_lights[index], own, depth * own.speed, eye, f32(tag >> 16u) / 255.0, FLAT);
     return mix(vec4f(sky, 0.0), color, exp2(-far * far));
 }
 
