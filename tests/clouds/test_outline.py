@@ -179,3 +179,12 @@ def test_nothing_pops_as_a_cloud_recedes():
         areas.append((1 - frame.transmittance()).sum() * height**2)
     assert np.abs(np.diff(np.log(areas))).max() < 0.04
     assert max(areas) < 1.1 * min(areas)
+
+
+def test_a_cutoff_trims_a_see_through_cloud_with_a_sharp_edge():
+    camera = fb.Camera.orthographic((0, 0, 5), (0, 0, 0), 3.2)
+    whole, trimmed = (cover(sky_with(ball(density=1, cutoff=cutoff)), camera) for cutoff in (0, 0.7))
+    inside = np.hypot(*np.mgrid[-47.5:48, -47.5:48]) < 29
+    assert (thin := inside & (whole < 0.59)).sum() > 100
+    assert not trimmed[thin].any()
+    assert trimmed[whole > 0.71] == pytest.approx(whole[whole > 0.71], abs=0.01)

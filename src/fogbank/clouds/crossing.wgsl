@@ -36,8 +36,11 @@ fn edge_cover(cloud: Cloud, pen: Pen, distances: vec2f) -> vec2f {
 fn crossing_of(cloud: Cloud, pen: Pen, s: vec2f, closest: vec2f, inside: f32) -> Crossing {
     let cover = edge_cover(cloud, pen, closest - pen.outline);
     let optical_depth = cloud.density * inside;
-    var alpha = cover * select(1.0 - exp(-optical_depth), 1.0, optical_depth > CLOUD_OPAQUE);
-    alpha *= saturate(1.0 + (alpha - cloud.cutoff) * edge_width(cloud, pen) / max(pen.pixel, 1e-6));
+    let body = select(1.0 - exp(-optical_depth), 1.0, optical_depth > CLOUD_OPAQUE);
+    var alpha = cover * body;
+    // The cut is a pixel wide in an edge, and as steep as for queries where the cloud is merely thin.
+    let over = (alpha - cloud.cutoff) * edge_width(cloud, pen) / max(pen.pixel, 1e-6);
+    alpha *= saturate(1.0 + min(over, vec2f(10.0 * (body - cloud.cutoff))));
     let ink = 1.0 - edge_cover(cloud, pen, closest) / max(cover, vec2f(1e-6));
     return Crossing(s, vec2f(alpha.x, saturate((alpha.y - alpha.x) / max(1.0 - alpha.x, 1e-6)) * step(alpha.x, 0.9999)), ink);
 }
