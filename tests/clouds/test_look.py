@@ -134,3 +134,17 @@ def test_a_cloud_behind_an_orthographic_camera_keeps_its_bands(z):
     world = sky_with(fb.Cloud(fb.Puff(1)))
     usual = picture(world, fb.Camera.orthographic((0, 0, 6), (0, 0, 5), 3))
     assert np.abs(picture(world, fb.Camera.orthographic((0, 0, z), (0, 0, z - 1), 3, near=-10)) - usual).mean() < 0.05
+
+
+@pytest.mark.parametrize("settings", [{"position": (3e5, 1e5, 0), "scale": 0.05}, {"scale": 3000}, {"scale": 1e-3}])
+def test_a_sprite_is_the_same_at_any_place_and_size(settings):
+    sprites, cloud = fb.CloudSprites(), fb.Cloud(fb.Puff(1))
+    other = cloud.replace(**settings)
+    usual = sprites.draw(cloud, 64).astype(int)
+    for each in (other, cloud, other):
+        assert np.abs(sprites.draw(each, 64) - usual).mean() < 0.1
+
+
+def test_the_sprite_of_an_empty_shape_is_clear():
+    nothing = fb.Sphere().intersect(fb.Sphere().at((5, 5, 5)))
+    assert not fb.CloudSprites().draw(fb.Cloud(nothing, noise_strength=0), 16)[..., 3].any()

@@ -14,6 +14,7 @@ from fogbank.turns import takes_turns
 from fogbank.world.world import World
 
 _MARGIN = 2  # pixels
+_ASTRAY = 256  # radii from the GPU's origin, past which 32 bits would begin to show
 _REMEMBERED = 128  # clouds that keep their bricks, and roll on with the wind
 
 
@@ -36,17 +37,20 @@ class CloudSprites:
             raise ValueError(f"cloud must be a Cloud, not {cloud!r:.60}")
         width = checks.whole_number("width", width, 8, 4096)
         stance = Stance.of(cloud)
-        half = np.abs(stance.turn) @ stance.half * stance.radius * (1 + 0.1 * cloud.turbulence)
+        half = np.maximum(np.abs(stance.turn) @ stance.half * stance.radius * (1 + 0.1 * cloud.turbulence), 1e-4)
         margin = min(_MARGIN + cloud.look.outline, width / 4)
         pixel = 2 * half[0] / (width - 2 * margin)
         size = checks.picture_size((width, int(np.ceil(2 * half[1] / pixel + 2 * margin))))
         self._show(cloud)
         middle = self.world.cloud_position(cloud) + stance.offset
-        back = 2 * half[2] + stance.radius
-        eye = middle + np.array([0, 0, back])
+        if np.abs(middle - self.world.stage.origin).max() > _ASTRAY * stance.radius:
+            self.world.stage.origin = middle
+            self.world.wind = self.world.wind  # any assignment has the world prepared again
+        depth = 2 * half[2] + stance.radius
+        eye = middle - (0, 0, half[2])  # behind the cloud, so that none of it fades into the sky
         self._renderer.size = size
         self._sky.resize(size)
-        camera = Camera.orthographic(eye, middle, height=size[1] * pixel, near=0, far=2 * back)
+        camera = Camera.orthographic(eye, eye - (0, 0, 1), height=size[1] * pixel, near=-2 * depth, far=depth)
         frame = self._renderer.overlay_texture(camera, self._sky)
         self._pixels.reserve(4 * size[0] * size[1])
         commands = Commands()
