@@ -147,3 +147,12 @@ def test_keyframes_ease_a_dissolve_and_change_a_shared_look():
     assert 0.85 < cover(scene.world, camera).sum() / whole < 1.3
     scene.seek(0)
     assert cover(scene.world, camera).sum() == whole
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_an_outline_goes_with_the_cloud(style):
+    found = covers(fb.Cloud(fb.Puff(1), look={"outline": 4}, dissolve_style=style, dissolve_shape=ROD), FRONT)
+    shares = found.sum(axis=(1, 2)) / found[0].sum()
+    assert shares == pytest.approx(1 - np.array(AMOUNTS), abs=0.15)
+    assert (np.diff(shares) < 1e-3).all()
+    assert shares[-2] < 0.02

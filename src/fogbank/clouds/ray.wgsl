@@ -24,7 +24,8 @@ var<private> fineness: f32; // the part of a pixel's width that the ray stands f
 fn with_cloud(hits: Hits, index: u32, depths: vec2f, ray: ViewRay) -> Hits {
     let cloud = clouds[index];
     var own = seen_ray(index, cloud, ray);
-    let outline = cloud_looks[cloud.look].outline;
+    // It thins as the cloud goes, or the last scraps would be blots of ink that vanish all at once.
+    let outline = cloud_looks[cloud.look].outline * (1.0 - cloud.melt.amount);
     let limits = vec2f(max(depths.x, view.depth_range.x), min(depths.y, hits.end)) * own.speed;
     let pixel = pixel_in(index, max(abeam(own) - 0.3, 0.2 * abeam(own)) / own.speed);
     let span = clamp(cloud_span(cloud, own, (outline + 0.5) * pixel), limits.xx, limits.yy);
