@@ -93,16 +93,16 @@ def effect_time(world, advance, frames, quality="high", size=None, judged=1):
         if isinstance(thing, fb.Smoke | fb.Volume | fb.Cloud | fb.Skyful):
             world.remove(thing)
     world.haze = None
-    bare = []
+    bare, bare_calls = [], []
     for camera in cameras:
-        renderer.render(camera)
+        bare_calls.append(milliseconds(functools.partial(renderer.render, camera)))
         bare.append(renderer.timings()["surfaces"])
     effects = {name: spent for name, spent in passes.items() if not name.startswith(LEVEL_PASSES) and np.median(spent)}
     effects["added to surfaces"] = np.maximum(passes["surfaces"] - bare, 0)
     total = float(np.median(sum(effects.values())))
     report("device", total, note=", ".join(f"{name} {np.median(spent):.3f}" for name, spent in effects.items()))
     report("device, drawing the level", np.median(passes["geometry"] + bare))
-    report("Python call", np.median(calls))
+    report("Python call", np.median(calls), note=f"{np.median(bare_calls):.3f} with no effects")
     report("GPU memory, level and picture included", memory, "MB")
 
     world.restore(start)

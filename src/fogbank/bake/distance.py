@@ -11,6 +11,7 @@ from fogbank.bake.lights import light_uniforms
 from fogbank.bake.output import Output, Progress, Steps
 from fogbank.bake.readout import read_grid
 from fogbank.bake.voxels import USUAL_RESOLUTION, Lattice
+from fogbank.clouds.bricks import bump_tile
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.look import MAX_BANDS
 from fogbank.clouds.looks import band_colors
@@ -46,7 +47,7 @@ def bake_distance(world: World, output: Output, resolution: int | None, format: 
         ending = f".{format}" if key == "distance" else f"_{key}.{format}"
         output.add(key, ending, partial(write_grid, grid=grid, unit=unit, **facts))
 
-    field, tile = sample(False), read_grid(world.media.bindings["bumps"])
+    field, tile = sample(False), read_grid(bump_tile())
     add("distance", field[..., 0] * radius, "m, negative inside")
     add("slope", field[..., 1:], "the distance's blurred slope, along the cloud's own axes")
     add("bumps", tile[..., 0], "height", tiles=True)

@@ -69,7 +69,7 @@ def sculpt_of(shape: Shape) -> Sculpt:
 
 
 @functools.cache
-def _bumps() -> Texture:
+def bump_tile() -> Texture:
     side = int(constant("media/noise.wgsl", "NOISE_SIDE"))
     bumps, pairs = Texture("cloud bumps", "r16float", (side,) * 3, "read"), Buffer("voxels", nbytes=_ROW * side**2)
     with Commands() as commands:
@@ -94,7 +94,7 @@ class Bricks:
             voxel_pairs=self._pairs,
             baked=self._slopes,
         )
-        self.bindings = Bindings(cloud_bricks=self._atlas, cloud_slopes=self._slopes, bumps=_bumps())
+        self.bindings = Bindings(cloud_bricks=self._atlas, cloud_slopes=self._slopes)
 
     def check_room(self, coming: list[Brick], going: list[Brick]) -> None:
         if self.slots.count_after(coming, going) > MAX_SHAPES:
@@ -128,6 +128,7 @@ class Bricks:
         """Each brick is a submission of its own, since they share one job."""
         if not self._unbaked:
             return
+        self.bindings["bumps"] = bump_tile()  # only now, so that a world with no clouds never pays for them
         needed = np.max([self._corner(brick) + _SLOT for brick in self._unbaked] + [self._atlas.size], axis=0)
         self._atlas.resize(tuple(needed.tolist()), keep=True)
         self._slopes.resize(tuple((needed // 4).tolist()), keep=True)

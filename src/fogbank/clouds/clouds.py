@@ -56,7 +56,8 @@ class Clouds:
         self._table, self._place_table = Buffer("clouds"), Buffer("cloud places")
         self._fronts, self._cast_for = Fronts(media.bindings, for_view=False), b""
         self._census = Record("cloud census", struct("clouds/queries.wgsl", "CloudCensus"))
-        media.bindings.update(self._bricks.bindings | self._looks.bindings)
+        media.bindings.inherit(self._bricks.bindings)
+        media.bindings.update(self._looks.bindings)
         media.bindings.update(
             clouds=self._table,
             cloud_places=self._place_table,
