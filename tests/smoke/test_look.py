@@ -54,12 +54,6 @@ def check_effect(make, name):
 
 
 @pytest.mark.parametrize("name", fb.Smoke.model_fields)
-def test_the_inside_of_a_smoke_is_near_to_the_reference(world):
-    camera = fb.Camera((0, 1.7, -1.5), (0.3, 1.7, -2.5))
-    high, truth = (render(world, camera, quality).image() for quality in ("high", "reference"))
-    assert np.sqrt((difference(high, truth) ** 2).mean()) < 2.55  # 40 dB
-
-
 def test_every_setting_of_a_smoke_has_an_effect(name):
     check_effect(lambda: fb.Smoke((0, 0.3, 0), **({"duration": 2.5} if name == "fade" else {})), name)
 
@@ -149,3 +143,9 @@ def test_it_does_not_flicker(world, quality):
         pictures.append(renderer.render(side_camera(fov=35)).image().astype(float))
     # Steady rolling has no second difference.
     assert np.abs(np.diff(pictures, 2, axis=0)).mean(axis=(1, 2, 3)).max() < 1
+
+
+def test_the_inside_of_a_smoke_is_near_to_the_reference(world):
+    camera = fb.Camera((0, 1.7, -1.5), (0.3, 1.7, -2.5))
+    high, truth = (render(world, camera, quality).image() for quality in ("high", "reference"))
+    assert np.sqrt((difference(high, truth) ** 2).mean()) < 2.55  # 40 dB
