@@ -58,9 +58,10 @@ def test_a_point_that_has_gone_never_comes_back(style, rng):
     [
         {"dissolve_style": "direction", "dissolve_direction": (0, 0, -1)},
         {"dissolve_style": "shape", "dissolve_shape": fb.Sphere(0.2)},
-        {"dissolve_style": "noise", "softness": 0.2},
+        {"dissolve_style": "noise", "softness": 0.5},
+        {"dissolve_style": "noise", "density": 2},
     ],
-    ids=["blown along the view", "cut from inside", "soft"],
+    ids=["blown along the view", "cut from inside", "soft", "thin"],
 )
 def test_cover_is_kept_in_awkward_cases(settings):
     found = covers(fb.Cloud(fb.Puff(3), **settings), FRONT).sum(axis=(1, 2))

@@ -35,9 +35,9 @@ fn terms_along(cloud: Cloud, ray: CloudRay, segment: f32) -> vec3f {
         let both = vec4f(here, select(skin, here, i == 0.0));
         // Near the surface, the rounded join takes the cloud away that much sooner.
         let shallow = 1.0 - sqrt(saturate(-both.xz / MELT_ROUNDING));
-        let needed = both.yw + MELT_ROUNDING * shallow * shallow + 8.0 * max(both.xz, vec2f(0.0));
+        let needed = both.yw + MELT_ROUNDING * shallow * shallow + 8.0 * max(both.xz - 0.5 * cloud.softness, vec2f(0.0));
         let touching = here.y - 4.0 * max(shape - cloud_reach(cloud), 0.0);
-        found = joined(found, vec3f(min(needed.x, needed.y), saturate(0.5 - 40.0 * shape), touching));
+        found = joined(found, vec3f(min(needed.x, needed.y), saturate(0.5 - shape / (0.025 + cloud.softness)), touching));
         last = here;
     }
     return found;
@@ -62,7 +62,7 @@ fn cast_ray(cloud: Cloud, start: vec3f, way: vec3f, stream: f32, id: vec2u) {
 }
 
 // The least and greatest of the rays' least terms, and the greatest term anywhere.
-fn measure(bundle: u32, thread: u32) -> vec3f {
+fn measure(bundle: u32, thread: u32, softness: f32) -> vec3f {
     ray_terms[thread] = bundle_terms[bundle * RAYS + thread].xyz;
     workgroupBarrier();
     if thread < 16u {
@@ -79,12 +79,12 @@ fn measure(bundle: u32, thread: u32) -> vec3f {
     }
     range = select(vec3f(0.0), range, range.x < FAR);
     // Each ray counts in gradually, so the front glides when the rays do.
-    let blur = 0.04 * (range.y - range.x) + 1e-4;
+    let blur = 0.04 * (range.y - range.x) + 0.4 * softness + 1e-4;
     range += vec3f(-blur, blur, 0.0);
     let front = mix(range.x, range.y, f32(thread % TRIALS) / f32(TRIALS - 1u));
     var cover = 0.0;
     for (var i = thread / TRIALS; i < RAYS; i += RAYS / TRIALS) {
-        cover += ray_terms[i].y * saturate(0.5 + (front - ray_terms[i].x) * (0.5 / blur));
+        cover += clamp(0.5 + (front - ray_terms[i].x) * (0.5 / blur), 0.0, ray_terms[i].y);
     }
     covers[thread] = cover;
     workgroupBarrier();
@@ -98,7 +98,8 @@ fn cover_at(trial: u32) -> f32 {
 
 // This falls as `amount` rises, from where nothing is touched to where nothing is left.
 fn front_for(cloud: Cloud, range: vec3f, amount: f32) -> f32 {
-    let wanted = (1.0 - amount) * cover_at(TRIALS - 1u);
+    // A thin cloud loses cover as it is hollowed, before any ray is clear, so it goes more slowly at first.
+    let wanted = (1.0 - pow(max(amount, 1e-9), 1.0 + 0.8 * exp(-0.18 * cloud.density))) * cover_at(TRIALS - 1u);
     var low = 0u;
     for (var jump = TRIALS / 2u; jump > 0u; jump /= 2u) {
         low += select(0u, jump, cover_at(low + jump) < wanted);
@@ -109,7 +110,7 @@ fn front_for(cloud: Cloud, range: vec3f, amount: f32) -> f32 {
     let untouched = max(range.y, range.z) + MELT_ROUNDING + cloud.melt.glow_width + cloud_reach(cloud);
     let early = saturate(1.0 - amount / ONSET);
     let late = saturate(1.0 - (1.0 - amount) / ONSET);
-    return mix(quantile, untouched, early * early * early) - late * late * (0.03 + 0.5 * cloud.softness);
+    return mix(quantile, untouched, early * early * early) - late * late * (0.03 + 0.1 * cloud.softness);
 }
 
 // One of the points that are spread over the cloud's box, as seen along `way`.
@@ -151,7 +152,7 @@ fn cast_for_view(@builtin(global_invocation_id) id: vec3u) {
 fn find_front(@builtin(global_invocation_id) id: vec3u) {
     let index = cloud_places[id.y].melting;
     let cloud = clouds[index];
-    let range = measure(id.y, id.x);
+    let range = measure(id.y, id.x, cloud.softness);
     let amount = cloud.melt.amount;
     let leeway = min(VIEW_LEEWAY, 0.5 * min(amount, 1.0 - amount));
     if FOR_WORLD && id.x == 0u {

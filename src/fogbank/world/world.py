@@ -252,9 +252,8 @@ class World:
         """Let `dt` seconds pass. A long step costs no more than a short one, and gives the same state."""
         dt = checks.number("dt", dt, 0, 1e9)
         self._follow_settings()
-        if self.smokes.are_edited and len(self.stage.solids()) > bool(
-            self.level
-        ):  # a fill meets doors as they now stand
+        # A fill must meet doors as they stand now.
+        if self.smokes.are_edited and len(self.stage.solids()) > bool(self.level):
             self.smokes.refill(self.stage.origin)
         self._time += dt
         self._lamps = {lamp: self._lamps[lamp] for lamp, share in self.lamps().items() if share > 0}

@@ -229,8 +229,9 @@ vec2 cover_at(vec2 distances, float width) {
 // Cover follows from how close the ray comes, which smooths edges. It may graze one lobe before it meets another.
 vec4 cross_cloud(vec3 start, float span) {
     float width = max(length(vec2(pixel, softness)), 1e-5);
-    float outer = 0.5 * width + outline * pixel;
-    float skin = 0.5 * softness + outline * pixel;
+    float inked = outline * (1.0 - dissolve) * pixel;
+    float outer = 0.5 * width + inked;
+    float skin = 0.5 * softness + inked;
     float least = max(0.3 * sqrt(max(pixel, 2e-4)), span / 160.0);
     vec2 here = vec2(0.0, FAR); // samples, as (s, distance)
     vec2 last = here;
@@ -263,9 +264,10 @@ vec4 cross_cloud(vec3 start, float span) {
     vec2 ending = vec2(sunk || here.y < 0.0 ? entry : s, sunk ? -0.5 * width : here.y);
     vec2 closest = vec2(graze.y, ending.y);
     float depth = density * max(inside, min(sqrt(0.3 * clamp(outer - min(closest.x, closest.y), 0.0, pixel)), span));
-    vec2 cover = cover_at(closest - outline * pixel, width);
-    vec2 alpha = cover * (depth > 7.0 ? 1.0 : 1.0 - exp(-depth));
-    alpha *= clamp(1.0 + (alpha - cutoff) * width / max(pixel, 1e-6), 0.0, 1.0);
+    vec2 cover = cover_at(closest - inked, width);
+    float body = depth > 7.0 ? 1.0 : 1.0 - exp(-depth);
+    vec2 alpha = cover * body;
+    alpha *= clamp(1.0 + min((alpha - cutoff) * width / max(pixel, 1e-6), 10.0 * (body - cutoff)), 0.0, 1.0);
     vec2 ink = clamp(1.0 - cover_at(closest, width) / max(cover, 1e-6), 0.0, 1.0);
     vec2 shown = vec2(alpha.x, max(alpha.y - alpha.x, 0.0));
     Light light = staged_light();

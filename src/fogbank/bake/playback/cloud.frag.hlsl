@@ -341,8 +341,9 @@ float3 painted(float3 p, Light light, float ink)
 float4 cross_cloud(float3 start, float span)
 {
     float width = max(length(float2(pixel, softness)), 9.9999997473787516355514526367188e-06f);
-    float outer = (0.5f * width) + (outline * pixel);
-    float skin = (0.5f * softness) + (outline * pixel);
+    float inked = (outline * (1.0f - dissolve)) * pixel;
+    float outer = (0.5f * width) + inked;
+    float skin = (0.5f * softness) + inked;
     float least = max(0.300000011920928955078125f * sqrt(max(pixel, 0.00019999999494757503271102905273438f)), span / 160.0f);
     float2 here = float2(0.0f, 1000000015047466219876688855040.0f);
     float2 last = here;
@@ -352,8 +353,8 @@ float4 cross_cloud(float3 start, float span)
     float entry = 0.0f;
     float inside = 0.0f;
     bool sunk = false;
-    float _1393;
-    float _1416;
+    float _1396;
+    float _1419;
     for (int i = 0; i < 162; i++)
     {
         float2 before = last;
@@ -364,140 +365,140 @@ float4 cross_cloud(float3 start, float span)
         here = float2(s, distance_at(param_1, param_2));
         float per_distance = (s - last.x) / (abs(last.y - here.y) + 9.999999717180685365747194737196e-10f);
         inside += min(s - last.x, max(skin - min(here.y, last.y), 0.0f) * per_distance);
-        bool _1353 = !sunk;
-        bool _1361;
-        if (_1353)
+        bool _1356 = !sunk;
+        bool _1364;
+        if (_1356)
         {
-            _1361 = last.y <= here.y;
+            _1364 = last.y <= here.y;
         }
         else
         {
-            _1361 = _1353;
+            _1364 = _1356;
         }
-        bool _1371;
-        if (_1361)
+        bool _1374;
+        if (_1364)
         {
-            _1371 = last.y < min(before.y, nearest);
+            _1374 = last.y < min(before.y, nearest);
         }
         else
         {
-            _1371 = _1361;
+            _1374 = _1364;
         }
-        if (_1371)
+        if (_1374)
         {
             nearest = last.y;
-            bool2 _1382 = (before.y == 1000000015047466219876688855040.0f).xx;
-            float2 param_3 = float2(_1382.x ? last.x : before.x, _1382.y ? last.y : before.y);
+            bool2 _1385 = (before.y == 1000000015047466219876688855040.0f).xx;
+            float2 param_3 = float2(_1385.x ? last.x : before.x, _1385.y ? last.y : before.y);
             float2 param_4 = last;
             float2 param_5 = here;
             graze = dip(param_3, param_4, param_5);
             if (last.y < 0.0f)
             {
-                _1393 = entry;
+                _1396 = entry;
             }
             else
             {
-                _1393 = graze.x;
+                _1396 = graze.x;
             }
-            graze.x = _1393;
+            graze.x = _1396;
         }
-        bool _1403 = !sunk;
-        bool _1409;
-        if (_1403)
+        bool _1406 = !sunk;
+        bool _1412;
+        if (_1406)
         {
-            _1409 = here.y < 0.0f;
+            _1412 = here.y < 0.0f;
         }
         else
         {
-            _1409 = _1403;
+            _1412 = _1406;
         }
-        bool _1415;
-        if (_1409)
+        bool _1418;
+        if (_1412)
         {
-            _1415 = last.y >= 0.0f;
+            _1418 = last.y >= 0.0f;
         }
         else
         {
-            _1415 = _1409;
+            _1418 = _1412;
         }
-        if (_1415)
+        if (_1418)
         {
-            _1416 = s + (here.y * per_distance);
+            _1419 = s + (here.y * per_distance);
         }
         else
         {
-            _1416 = entry;
+            _1419 = entry;
         }
-        entry = _1416;
-        bool _1437;
+        entry = _1419;
+        bool _1440;
         if (!sunk)
         {
-            _1437 = here.y < ((-0.5f) * width);
+            _1440 = here.y < ((-0.5f) * width);
         }
         else
         {
-            _1437 = sunk;
+            _1440 = sunk;
         }
-        sunk = _1437;
-        bool _1446 = last.y > here.y;
-        bool _1452;
-        if (_1446)
+        sunk = _1440;
+        bool _1449 = last.y > here.y;
+        bool _1455;
+        if (_1449)
         {
-            _1452 = last.y < 1000000015047466219876688855040.0f;
+            _1455 = last.y < 1000000015047466219876688855040.0f;
         }
         else
         {
-            _1452 = _1446;
+            _1455 = _1449;
         }
-        float ahead = clamp((-here.y) * (_1452 ? 2.0f : 1.0f), 0.0f, span - s);
-        bool _1461 = s >= span;
-        bool _1477;
-        if (!_1461)
+        float ahead = clamp((-here.y) * (_1455 ? 2.0f : 1.0f), 0.0f, span - s);
+        bool _1464 = s >= span;
+        bool _1480;
+        if (!_1464)
         {
-            bool _1476;
+            bool _1479;
             if (sunk)
             {
-                _1476 = (density * (inside + ahead)) > 7.0f;
+                _1479 = (density * (inside + ahead)) > 7.0f;
             }
             else
             {
-                _1476 = sunk;
+                _1479 = sunk;
             }
-            _1477 = _1476;
+            _1480 = _1479;
         }
         else
         {
-            _1477 = _1461;
+            _1480 = _1464;
         }
-        if (_1477)
+        if (_1480)
         {
             inside += ahead;
             break;
         }
         s = min((s + max((0.800000011920928955078125f * abs(here.y)) - (0.5f * outer), 0.300000011920928955078125f * abs(here.y))) + least, span);
     }
-    bool _1512;
+    bool _1515;
     if (!sunk)
     {
-        _1512 = here.y < 0.0f;
+        _1515 = here.y < 0.0f;
     }
     else
     {
-        _1512 = sunk;
+        _1515 = sunk;
     }
-    float _1517;
+    float _1520;
     if (sunk)
     {
-        _1517 = (-0.5f) * width;
+        _1520 = (-0.5f) * width;
     }
     else
     {
-        _1517 = here.y;
+        _1520 = here.y;
     }
-    float2 ending = float2(_1512 ? entry : s, _1517);
+    float2 ending = float2(_1515 ? entry : s, _1520);
     float2 closest = float2(graze.y, ending.y);
     float depth = density * max(inside, min(sqrt(0.300000011920928955078125f * clamp(outer - min(closest.x, closest.y), 0.0f, pixel)), span));
-    float2 param_6 = closest - (outline * pixel).xx;
+    float2 param_6 = closest - inked.xx;
     float param_7 = width;
     float2 cover = cover_at(param_6, param_7);
     float _1566;
@@ -509,28 +510,29 @@ float4 cross_cloud(float3 start, float span)
     {
         _1566 = 1.0f - exp(-depth);
     }
-    float2 alpha = cover * _1566;
-    alpha *= clamp(1.0f.xx + (((alpha - cutoff.xx) * width) / max(pixel, 9.9999999747524270787835121154785e-07f).xx), 0.0f.xx, 1.0f.xx);
+    float body = _1566;
+    float2 alpha = cover * body;
+    alpha *= clamp(1.0f.xx + min(((alpha - cutoff.xx) * width) / max(pixel, 9.9999999747524270787835121154785e-07f).xx, (10.0f * (body - cutoff)).xx), 0.0f.xx, 1.0f.xx);
     float2 param_8 = closest;
     float param_9 = width;
     float2 ink = clamp(1.0f.xx - (cover_at(param_8, param_9) / max(cover, 9.9999999747524270787835121154785e-07f.xx)), 0.0f.xx, 1.0f.xx);
     float2 shown = float2(alpha.x, max(alpha.y - alpha.x, 0.0f));
     Light light = staged_light();
     float4 sum = 0.0f.xxxx;
-    float _1643;
+    float _1653;
     for (int i_1 = 0; i_1 < 2; i_1++)
     {
         if (shown[i_1] > 0.0f)
         {
             if (i_1 == 0)
             {
-                _1643 = graze.x;
+                _1653 = graze.x;
             }
             else
             {
-                _1643 = ending.x;
+                _1653 = ending.x;
             }
-            float3 param_10 = start + (way * _1643);
+            float3 param_10 = start + (way * _1653);
             Light param_11 = light;
             float param_12 = ink[i_1];
             sum += (float4(painted(param_10, param_11, param_12), 1.0f) * shown[i_1]);
@@ -549,16 +551,16 @@ float4 play_cloud(float3 end)
     float3 to_eye = eye.xyz - (end * eye.w);
     float3 back = normalize(to_eye);
     float3 room = lerp(end, box_size - end, step(0.0f.xxx, back)) / max(abs(back), 9.999999717180685365747194737196e-10f.xxx);
-    float _1713;
+    float _1723;
     if (eye.w > 0.5f)
     {
-        _1713 = length(to_eye);
+        _1723 = length(to_eye);
     }
     else
     {
-        _1713 = 1000000015047466219876688855040.0f;
+        _1723 = 1000000015047466219876688855040.0f;
     }
-    float span = min(max(min(room.x, min(room.y, room.z)), 0.0f), _1713);
+    float span = min(max(min(room.x, min(room.y, room.z)), 0.0f), _1723);
     float3 near_side = end + (back * (dot(center - end, back) + (0.5f * radius)));
     pixel = length(cross(ddy(near_side), back)) / radius;
     float3 run = mul(-back, own_from_box);
@@ -566,49 +568,49 @@ float4 play_cloud(float3 end)
     float param = dissolve;
     float knot = min(saturated(param) * 64.0f, 63.99900054931640625f);
     front = lerp(fronts[int(knot)], fronts[int(knot) + 1], frac(knot));
-    float4 _1775;
+    float4 _1785;
     if (dissolve < 1.0f)
     {
         float3 param_1 = mul((end + (back * span)) - center, own_from_box);
         float param_2 = span * length(run);
-        _1775 = cross_cloud(param_1, param_2);
+        _1785 = cross_cloud(param_1, param_2);
     }
     else
     {
-        _1775 = 0.0f.xxxx;
+        _1785 = 0.0f.xxxx;
     }
-    float4 shown = _1775;
+    float4 shown = _1785;
     float3 grey = min(shown.xyz / max(shown.w, 9.999999717180685365747194737196e-10f).xxx, 0.300000011920928955078125f.xxx);
     float3 param_3 = min(shown.xyz + (grey * (1.0f - shown.w)), 0.99989998340606689453125f.xxx);
     float3 param_4 = grey;
     float3 light = light_shown_as(param_3) - (light_shown_as(param_4) * (1.0f - shown.w));
-    bool _1830 = tone_curve > 0.5f;
-    bool _1836;
-    if (_1830)
+    bool _1840 = tone_curve > 0.5f;
+    bool _1846;
+    if (_1840)
     {
-        _1836 = shown.w > 0.0f;
+        _1846 = shown.w > 0.0f;
     }
     else
     {
-        _1836 = _1830;
+        _1846 = _1840;
     }
-    float4 _1837;
-    if (_1836)
+    float4 _1847;
+    if (_1846)
     {
-        _1837 = float4(max(light, 0.0f.xxx), shown.w);
+        _1847 = float4(max(light, 0.0f.xxx), shown.w);
     }
     else
     {
-        _1837 = shown;
+        _1847 = shown;
     }
-    return _1837;
+    return _1847;
 }
 
 void frag_main()
 {
     float3 param = place * box_size;
-    float4 _1862 = play_cloud(param);
-    result = _1862;
+    float4 _1872 = play_cloud(param);
+    result = _1872;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
