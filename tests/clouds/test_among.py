@@ -56,7 +56,7 @@ def test_clouds_all_round_the_eye_show_as_queries_find_them(seed):
 def test_clouds_behind_the_eye_are_in_no_tile():
     renderer = fb.Renderer(sky_with(ball(1, (0, 0, 9)), ball(1, (9, 0, 6))), SIZE)
     renderer.render(FRONT)
-    lines = Commands().read(renderer._effects._clouds._lines, np.uint32, (2, 12))
+    lines = Commands().read(renderer._effects._bins.lines, np.uint32, (2, 12))
     assert not (lines[0, :, None] & lines[1]).any()
 
 

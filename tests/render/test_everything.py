@@ -16,6 +16,7 @@ def test_all_features_draw_together():
     world.add(fb.Mesh.box((14, 3, 0.1), position=(0, 1.5, 6), color=1, opacity=0.1))
     world.add(fb.SpotLight((0, 6, 5), (0, -1, -1), shadow_filter="pcss"))
     world.add(fb.PointLight((0, 4, 4)))
+    world.add(fb.Cloud(fb.Puff(), (0, 5, 2), octaves=3, dissolve=0.2, dissolve_style="shape", dissolve_shape=fb.Box()))
     world.fog_of_war = fb.FogOfWar((64, 64), origin=(-32, -32))
     world.fog_of_war.reveal()
     world.step(3)
@@ -24,4 +25,6 @@ def test_all_features_draw_together():
     light = frame.linear()
     assert np.isfinite(light).all()
     assert [pixel_at(light, camera, (x, 1, 0)).argmax() for x in (-4, 4, 0)] == [0, 1, 2]
+    assert frame.transmittance()[5:15, 40:56].min() == 0  # the cloud
+    assert world.transmittance([(0.6, 5, 9)], [(0.6, 5, -9)]) < 0.01
     assert frame.shade().min() < 0.9

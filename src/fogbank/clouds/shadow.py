@@ -1,4 +1,4 @@
-"""Lays out the tiles that hold clouds' shadows.
+"""Lays out and draws the tiles that hold clouds' shadows.
 
 Clouds of about one size share two windows round the camera: a fine one, and a coarse one four times as wide. So a puff
 on a hand and a sky of giants each get texels that suit them.
@@ -9,14 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fogbank.gpu import Record, struct
+from fogbank.clouds.clouds import Clouds
+from fogbank.gpu import Bindings, Commands, Record, kernel, struct
 from fogbank.gpu.shaders import constant
 from fogbank.media.light import CloudTile
+from fogbank.scene.transforms import bounds_of, corners
 
+SHADOW_SHADER = "clouds/shadow.wgsl"
 MAX_TILES = int(constant("media/shadow.wgsl", "MAX_CLOUD_TILES"))
 _CLASS_RATIO = 8  # between the largest and the smallest cloud that share windows
 _FINE_RADII = 12  # a fine window's side
 _COARSER = 4
+_EVERYWHERE = np.array([[-np.inf] * 2, [np.inf] * 2])
 _NOWHERE = (1e30, 1e30, 1.0)
 
 
@@ -26,7 +30,7 @@ class SizeClass(NamedTuple):
     typical: float
 
 
-def size_classes(slots: np.ndarray, radii: np.ndarray) -> list[SizeClass]:
+def _size_classes(slots: np.ndarray, radii: np.ndarray) -> list[SizeClass]:
     classes: list[SizeClass] = []
     under = 1e30
     while len(slots):
@@ -45,17 +49,40 @@ def _window_middle(low: float, high: float, eye: float, half: float) -> float:
 
 
 class ShadowTiles:
-    def __init__(self) -> None:
-        self.windows = Record("shadow windows", struct("clouds/shadow.wgsl", "ShadowWindows"), MAX_TILES)
+    def __init__(self, clouds: Clouds) -> None:
+        self._clouds = clouds
+        self.windows = Record("shadow windows", struct(SHADOW_SHADER, "ShadowWindows"), MAX_TILES)
+        self.axes = np.eye(3)[:2]  # across the sun's light
         self.tiles: list[CloudTile] = []
         self.radii: list[tuple[float, float]] = []  # of the clouds in each
+        self._classes: tuple[object, list[SizeClass]] = (None, [])
+
+    def clear(self) -> None:
+        self.tiles, self.radii = [], []
+
+    def draw(self, commands: Commands, bindings: Bindings, flat: bool) -> None:
+        if self.tiles:
+            threads = (*map(max, zip(*(sides for _, _, sides in self.tiles), strict=True)), len(self.tiles))
+            commands.run("clouds", kernel(SHADOW_SHADER, FLAT=flat, **self._clouds.features), bindings, threads)
 
     def fit(
-        self, classes: list[SizeClass], least: np.ndarray, receivers: np.ndarray, eye: np.ndarray, side: int
+        self, shown: np.ndarray, sun_axes: np.ndarray, receivers: np.ndarray | None, eye: np.ndarray, side: int
     ) -> None:
+        """`receivers` is a box round all that a shadow may fall on, or None where that is unknown."""
+        self.axes = axes = sun_axes[:2]
+        if self._classes[0] is not shown:
+            self._classes = shown, _size_classes(shown, self._clouds.radii)
+        corners_from_space = np.empty((4, 6), np.float32)
+        corners_from_space[:2, :3], corners_from_space[2:, :3] = axes, -axes
+        corners_from_space[:2, 3:] = corners_from_space[2:, 3:] = -np.abs(axes)
+        least = np.einsum("ij,jn->in", corners_from_space, self._clouds.spaces)
+        self._lay_out(
+            least, _EVERYWHERE if receivers is None else bounds_of(corners(receivers) @ axes.T), axes @ eye, side
+        )
+
+    def _lay_out(self, least: np.ndarray, receivers: np.ndarray, eye: np.ndarray, side: int) -> None:
         """All is as the sun sees it. `least` is (4, N): each cloud's low corner, and the negative of its high one."""
-        self.tiles, self.radii = [], []
-        for slots, radii, typical in classes:
+        for slots, radii, typical in self._classes[1]:
             bounds = (least if len(slots) == least.shape[1] else least.take(slots, 1)).min(axis=1)
             low, high = np.maximum(bounds[:2], receivers[0]).tolist(), np.minimum(-bounds[2:], receivers[1]).tolist()
             if low[0] >= high[0] or low[1] >= high[1]:

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fogbank.clouds.bins import Bins
 from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.merge import Merge
+from fogbank.clouds.shadow import ShadowTiles
 from fogbank.clouds.view import CLOUD_VIEWS, CloudView
 from fogbank.gpu import Bindings, Commands, Texture, gpu
 from fogbank.media.features import Features
@@ -39,15 +42,18 @@ class Effects:
         self._world, self._lighting = world, lighting
         self._light = MediaLight(world.media, lighting, shared)
         self.bindings = Bindings(self._light.bindings)
-        self._media, self._clouds = MediaView(self.bindings), CloudView(world.clouds, self.bindings)
-        self.bindings["effect"] = self._media.effect
+        self._media = MediaView(self.bindings)
+        self._bins, self._cloud_shadows = Bins(world.clouds, self.bindings), ShadowTiles(world.clouds)
+        self._clouds = CloudView(world.clouds, self._bins, self._cloud_shadows)
+        self._merge = Merge(self._clouds)
+        self.bindings.update(effect=self._media.effect, shadow_windows=self._cloud_shadows.windows)
         self._has_media = self._has_clouds = self._has_glass = False
 
     def choose(self, shot: Shot, hidden: Collection[Cloud]) -> Features:
         """Begin a frame."""
         media, debug = self._world.media, shot.debug
         self._shot = shot
-        self._has_clouds = any_clouds = self._clouds.choose(hidden)
+        self._has_clouds = any_clouds = self._bins.choose(hidden)
         self._has_clouds &= debug in _WITH_CLOUDS
         self._has_media = bool(len(media.boxes) or media.air.features["HAS_HAZE"] or debug)
         self._has_media &= not (self._has_clouds and debug in CLOUD_VIEWS)
@@ -62,27 +68,26 @@ class Effects:
         self, commands: Commands, features: Features, surfaces: np.ndarray | None, glass: list[np.ndarray]
     ) -> None:
         """`surfaces` holds boxes round all that there are, or is None for a host's. `glass` holds those of glass."""
-        shot, clouds, sun_axes = self._shot, self._clouds, self._lighting.sun_axes
-        if not len(clouds.shown):
+        shot, bins, shadows = self._shot, self._bins, self._cloud_shadows
+        if not len(bins.shown):
             return
         media, side = self._media_boxes(), shot.quality.cloud_shadow_side(shot.size[1])
         receivers = None if surfaces is None else _around([*media, surfaces])
+        shadows.clear()
         if self._shading and (surfaces is None or receivers is not None):
-            clouds.fit_shadows(sun_axes, receivers, shot.eye, side)
-        self._light.place_cloud_tiles(shot.quality, clouds.shadow.tiles, side)
+            shadows.fit(bins.shown, self._lighting.sun_axes, receivers, shot.eye, side)
+        self._light.place_cloud_tiles(shot.quality, shadows.tiles, side)
         forward = shot.camera.axes()[2]
         start = forward @ shot.eye + (shot.camera.near if shot.camera.height else 0)
-        clouds.bin(commands, shot.size, shot.clip_from_world, np.append(forward, -start), sun_axes)
+        bins.fill(commands, shot.size, shot.clip_from_world, np.append(forward, -start), shadows)
         if not self._has_clouds:
-            clouds.draw_shadows(commands, shot.quality.flat_clouds)
-        else:
-            behind = _around([*media * self._has_media, *(box[None] for box in glass)])
-            if behind is not None and not clouds.may_precede(behind, None if shot.camera.height else shot.eye):
-                behind = None
-            self._has_glass = bool(glass)
-            self._cloud_layer = clouds.trace(
-                commands, shot.size, shot.pixel_size, shot.quality, features, behind, shot.debug
-            )
+            shadows.draw(commands, bins.bindings, shot.quality.flat_clouds)
+            return
+        behind = _around([*media * self._has_media, *(box[None] for box in glass)])
+        if behind is not None and not bins.may_precede(behind, None if shot.camera.height else shot.eye):
+            behind = None
+        self._has_glass = bool(glass)
+        self._clouds.trace(commands, shot.size, shot.pixel_size, shot.quality, features, behind, shot.debug)
 
     def light_media(self, commands: Commands, features: Features, revision: object, shadow_distance: float) -> None:
         shot = self._shot
@@ -90,8 +95,8 @@ class Effects:
         self._light.update(commands, shot.quality, features, revision, self._world.clouds.revision)
         if self._has_media or not gpu().software:
             self._media.aim(shot.size, shot.pixel_size, shot.quality, shadow_distance)
-        if self._has_media and self._has_clouds:
-            self._clouds.veil(commands, lambda depth: self._draw_media(commands, depth))
+        if self._has_media and self._has_clouds and self._clouds.is_among:
+            self._merge.veil(commands, self._draw_media(commands, self._clouds.depth))
 
     def _draw_media(self, commands: Commands, depth: Texture | None) -> Texture:
         debug = self._shot.debug
@@ -104,7 +109,7 @@ class Effects:
         drawn = self._draw_media(commands, glass) if self._has_media else None
         if self._has_clouds:
             alone = drawn is None and not self._has_glass
-            drawn = self._cloud_layer if alone else self._clouds.merge(commands, drawn, glass, debug)
+            drawn = self._clouds.far if alone else self._merge.merge(commands, drawn, glass, debug)
         self.bindings["effect"] = drawn = drawn or self._media.effect
         return drawn
 
