@@ -4,12 +4,7 @@
 const SOFT = false;
 
 fn sample_at(p: vec3f) -> vec4f {
-    var span = Span(0.0, 0.0, NONE, 0u);
-    for (var i = 0u; i < media.boxes; i++) {
-        if all(p >= boxes[i].low) && all(p <= boxes[i].high) {
-            hold_in_span(&span, i);
-        }
-    }
+    let span = span_at(p);
     let found = take_sample(body_of(span), span, p, voxel_job.direction, 0.0, 0u);
     let billows = found.billow.peak * ramp(found.widths);
     var light = found.volume_light;

@@ -33,6 +33,17 @@ fn hold_in_span(span: ptr<function, Span>, i: u32) {
     (*span).volumes |= select(1u << ((i - media.bodies) & 31u), 0u, i < media.bodies);
 }
 
+// The boxes that hold a point.
+fn span_at(p: vec3f) -> Span {
+    var span = Span(0.0, 0.0, NONE, 0u);
+    for (var i = 0u; i < media.boxes; i++) {
+        if all(p >= boxes[i].low) && all(p <= boxes[i].high) {
+            hold_in_span(&span, i);
+        }
+    }
+    return span;
+}
+
 fn body_of(span: Span) -> Box {
     return boxes[select(span.body, 0u, span.body == NONE)];
 }

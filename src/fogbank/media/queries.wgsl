@@ -64,12 +64,7 @@ fn density(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = batch_origin(point);
-    var span = Span(0.0, 0.0, NONE, 0u);
-    for (var i = 0u; i < media.boxes; i++) {
-        if all(p >= boxes[i].low) && all(p <= boxes[i].high) {
-            hold_in_span(&span, i);
-        }
-    }
+    let span = span_at(p);
     let found = take_sample(body_of(span), span, p, vec3f(0.0), 0.0, 0u);
     var extinction = found.billow.peak * ramp(found.widths) + found.volumes;
     if HAS_HAZE && all(p >= haze.low) && all(p <= haze.high) {

@@ -62,7 +62,7 @@ class Effects:
 
     def _media_boxes(self) -> list[np.ndarray]:
         media = self._world.media
-        return [*[media.boxes] * bool(len(media.boxes)), *[media.air.box[None]] * media.air.features["HAS_HAZE"]]
+        return [media.boxes, media.air.box[None]] if media.air.features["HAS_HAZE"] else [media.boxes]
 
     def draw_clouds(
         self, commands: Commands, features: Features, surfaces: np.ndarray | None, glass: list[np.ndarray]
