@@ -13,6 +13,12 @@ GRENADE = (0, 0.3, 0)
 BLOOMED = 4.0  # seconds; a default smoke is full grown, and far from fading
 ROUNDING = 2e-3  # of a picture's 16-bit floats near one
 SMOKY = 0.5  # extinction per metre from which a point counts as holding smoke
+# The environment for Mesa's software OpenGL, beside any GPU's driver. wgpu can make no device on NVIDIA's OpenGL.
+SOFTWARE_OPENGL = {
+    "FOGBANK_ADAPTER": "opengl",
+    "LIBGL_ALWAYS_SOFTWARE": "1",
+    "__EGL_VENDOR_LIBRARY_FILENAMES": "/usr/share/glvnd/egl_vendor.d/50_mesa.json",
+}
 
 
 def quad(corner, u, v, cuts=1, crack=0.0):

@@ -10,6 +10,7 @@ import av
 import numpy as np
 import OpenEXR
 import pytest
+from helpers import SOFTWARE_OPENGL
 from PIL import Image
 
 import fogbank as fb
@@ -187,8 +188,8 @@ def test_with_no_adapter(fogbank):
 
 
 def test_software_opengl_draws_the_same_picture(fogbank, tmp_path):
-    assert "through OpenGL" in fogbank("doctor", FOGBANK_ADAPTER="opengl").stdout
-    fogbank("render", "scene.toml", "-o", "out.png", FOGBANK_ADAPTER="opengl")
+    assert "through OpenGL" in fogbank("doctor", **SOFTWARE_OPENGL).stdout
+    fogbank("render", "scene.toml", "-o", "out.png", **SOFTWARE_OPENGL)
     assert np.abs(picture(tmp_path / "out.png") - library_frame(tmp_path, 0.9).image()).mean() < 1
 
 

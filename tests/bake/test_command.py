@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bake.playing import manifest, values
+from helpers import SOFTWARE_OPENGL
 from PIL import Image
 from typer.testing import CliRunner
 
@@ -48,7 +49,7 @@ def test_the_command_gives_the_same_flipbook_on_opengl(tmp_path):
     options = ["flipbook", "--frames", "4", "--size", "48", "--no-diagonals", "--loop", "--duration", "0.5", "-o"]
     assert run(*options, tmp_path / "vulkan").exit_code == 0
     command = [sys.executable, "-m", "fogbank", "bake", *options, tmp_path / "opengl"]
-    subprocess.run(command, env=os.environ | {"FOGBANK_ADAPTER": "opengl"}, check=True)
+    subprocess.run(command, env=os.environ | SOFTWARE_OPENGL, check=True)
     first, second = (values(tmp_path / it / "flipbook.json", "positive") for it in ("vulkan", "opengl"))
     assert first[..., 3].max() > 0.9
     assert np.abs(first - second).mean() < 0.005

@@ -90,8 +90,6 @@ WRITERS = {
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_disk_that_fills_at_any_point_leaves_the_old_file(tmp_path, name):
     """A limit on the size of files makes writes fail just as a full disk does."""
-    if name == "out.mp4":
-        pytest.importorskip("av")
     path, write = tmp_path / name, WRITERS[name]
     write(path)
     whole, before = path.stat().st_size, resource.getrlimit(resource.RLIMIT_FSIZE)
