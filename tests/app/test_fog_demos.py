@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import fogbank as fb
@@ -27,7 +28,7 @@ def test_the_gate_the_smoke_and_the_blast_each_change_who_is_seen():
     assert not fog.explored()[:, fog.cells([(-5.5, 0)])[0, 0] :].any()
     assert [seen(time, "gunner") for time in (5.5, 8.4)] == [True, False]
     assert not seen(8.4, "runner")
-    assert seen(scene.output.still, "runner")
+    assert seen(9.5, "runner")
     assert scene.viewer == {"team": 0, "whole_smoke": True}
 
 
@@ -52,6 +53,32 @@ def test_the_showcase_holds_its_workload_and_its_smoke_hides_red_until_the_blast
     assert len(world.fog_of_war.muster.units) == len(units) == 500
     assert seen(scene.output.still, True) == 5
     assert seen(scene.output.still, False) > 50
+
+
+def test_units_stride_while_they_move_and_stand_when_they_halt():
+    scene = demos.load("fog")
+    scene.world.fog_of_war.settings.rate = 0.1
+
+    def pose(time):
+        scene.seek(time)
+        return scene.effects["leader"].geometry
+
+    running = [pose(time) for time in (1, 1.1, 1.2)]
+    standing = pose(3.5)
+    assert len({it.fingerprint for it in (*running, standing)}) == 4
+    assert pose(4.1) is standing
+    assert pose(1.1) is running[1]
+
+
+def test_the_showcase_s_squads_face_their_way_and_its_hosts_keep_step():
+    scene = demos.load("showcase")
+    scene.world.fog_of_war.settings.rate = 0.1
+    scene.seek(0.5)
+    for unit in (unit for unit in armies.units() if unit.in_squad):
+        way, heading = np.subtract(unit.at(0.6), unit.at(0.5)), np.radians(scene.effects[unit.name].rotation[1])
+        assert way / np.linalg.norm(way) == pytest.approx((np.sin(heading), np.cos(heading)), abs=0.01)
+    scene.seek(6.6)
+    assert len({scene.effects[unit.name].geometry for unit in armies.units()}) == 4
 
 
 def test_armies_explore_a_map(tmp_path, monkeypatch, capsys):

@@ -99,4 +99,6 @@ class Scene:
             if watch:
                 watch.play(self.world, time, timeline.play)
             timeline.play(self.world, time)
+        if self._script.animate:
+            self._script.animate(time)
         self._time = time

@@ -1,5 +1,6 @@
 """All that a scene file says, checked and ready to play."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -54,3 +55,4 @@ class Script:
     output: Output
     sets_exposure: bool
     watch: Watch | None = None
+    animate: Callable[[float], None] | None = None  # gives meshes their looks at a time, after each seek

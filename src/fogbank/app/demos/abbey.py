@@ -4,13 +4,19 @@ import itertools
 
 import numpy as np
 
-from fogbank.app.demos.kit import gothic, props, textures
+from fogbank.app.demos.kit import gothic, plants, props, textures
 from fogbank.app.demos.kit.builder import Builder, Paint, Span
 from fogbank.app.demos.kit.gothic import Lancet
-from fogbank.app.demos.village import BLUE, GOLD, IRON, LEAVES, TILES
+from fogbank.app.demos.kit.paints import (
+    BLUE,
+    GOLD,
+    IRON,
+    LEAVES,
+    TILES,
+)
 
 STONE, FLAGS = Paint.of(textures.masonry(4.0, 10, 5), "#8c8484"), Paint.of(textures.masonry(4.8, 9, 6), "#948a80")
-TRIM, OAK = (Paint.of(textures.grit(), code) for code in ("#b8ac9c", "#96603c"))
+TRIM, OAK = Paint.each(textures.grit(), "#b8ac9c", "#96603c")
 HALF, LENGTH, EAVES, RIDGE = 7.0, 30.0, 13.0, 18.0
 _BAY, _WALL, _SILL = 6.0, 0.9, 4.4
 # Walls are set back under their windows. Fog of war shows a window's reveals as it shows the ground below them.
@@ -21,7 +27,7 @@ _BAYS = _PIERS[:-1] + _BAY / 2
 
 def build(b: Builder) -> None:
     """With the middle of its open end at the origin."""
-    b.box(FLAGS, (-HALF - 1.2, HALF), (0, 0.05), (-LENGTH - 1.2, 7))
+    b.box(FLAGS, (-HALF - 1.2, HALF), (0, 0.05), (-LENGTH - 1.2, 0.6))
     with b.at((-HALF, 0, 0), 90):
         _window_wall(b)
     with b.at((HALF, 0, 0), 90):
@@ -73,7 +79,7 @@ def _arcade(b: Builder) -> None:
             props.banner(b, BLUE, GOLD, IRON, (1.3, 3.4))
     b.lathe(TRIM, [(0.8, 0), (0.8, 0.4), (0.55, 0.65), (0.55, 1.2), (0, 1.4)], 14)
     for at, y, radii in ((_BAY - 1.2, 10.8, (1.1, 2.4, 0.8)), (_BAY, 2, (0.8, 2.6, 0.8)), (17, 12.4, (2, 1.1, 0.8))):
-        props.foliage(b, LEAVES, (at, y, 0), radii, 0.26, 420)
+        plants.foliage(b, LEAVES, (at, y, 0), radii, 0.26, 420)
 
 
 def _gable(b: Builder) -> None:

@@ -6,26 +6,36 @@ A vaulted passage opens from the red house on the east side, with its mouth at (
 import numpy as np
 
 from fogbank.app.demos.kit import architecture as arch
-from fogbank.app.demos.kit import props, textures
+from fogbank.app.demos.kit import buildings, combat, figures, plants, props, textures
 from fogbank.app.demos.kit.architecture import Opening
-from fogbank.app.demos.kit.builder import Builder, Paint, Span
+from fogbank.app.demos.kit.builder import Builder, Paint
+from fogbank.app.demos.kit.paints import (
+    ASHLAR,
+    AZURE,
+    CLAY,
+    COPPER,
+    CREAM,
+    GOLD,
+    IRON,
+    LEAVES,
+    LINEN,
+    OCHRE,
+    PANE,
+    RED,
+    ROSE,
+    SIENNA,
+    TEAL,
+    TILES,
+    TIMBER,
+    TRIM,
+    WOOD,
+)
 from fogbank.scene.level import Geometry, Level
 
 PAVING = Paint.of(textures.masonry(4.8, 9, 6), "#bda07c")
-ASHLAR = Paint.of(textures.masonry(4.0, 10, 5), "#e8cca0")
-BRICK = Paint.of(textures.masonry(4.0, 10, 5), "#665042")
-RED, OCHRE, CREAM, BLUE, ROSE = (
-    Paint.of(textures.plaster(), code) for code in ("#b0644c", "#fcc878", "#f8e2bc", "#5f9ea8", "#f0b094")
-)
-TILES = Paint.of(textures.roof_tiles(), "#a8603f")
-WOOD, TIMBER, TEAL = (Paint.of(textures.planks(), code) for code in ("#e0ac6c", "#7a5234", "#3a7778"))
-TRIM, IRON, PANE, CLAY, COPPER, LINEN, SCARLET, NAVY, GOLD = (
-    Paint.of(textures.grit(), code)
-    for code in ("#ead6b0", "#3d3a3a", "#26323e", "#bd6a42", "#54948a", "#f5ead2", "#d43d2a", "#3c6488", "#f2b833")
-)
-LEAVES = [Paint.of(textures.grit(), code) for code in ("#3f5f2c", "#587a34", "#74903c")]
-BLOSSOM = [*LEAVES[:2], *(Paint.of(textures.grit(), code) for code in ("#cf3a78", "#e8609a"))]
-HAZE = np.array([0.5, 0.55, 0.64])
+BRICK = Paint.of(textures.masonry(4.0, 10, 5), "#8c7058")
+NAVY = Paint.of(textures.grit(), "#3c6488")
+BLOSSOM = [*LEAVES[:2], *Paint.each(textures.grit(), "#cf3a78", "#e8609a")]
 
 
 def build() -> Level:
@@ -37,32 +47,39 @@ def build() -> Level:
         _loggia(b)
         _gate(b)
         with b.at((0, 0, -0.6)):
-            house(b, BLUE, (-19, -10), 5.6, 6)
+            buildings.house(b, AZURE, (-19, -10), 5.6, 6)
     with b.at((-10, 0, 0), 90):
         _garden_wall(b)
     with b.at((0, 0, 17), 180):
-        house(b, CREAM, (-12, 10), 6.5, 6)
+        buildings.house(b, CREAM, (-12, 10), 6.5, 6)
     with b.at((12.3, 0, -7), -90):
-        house(b, BLUE, (-4, 4.4), 6.2, 6)
+        buildings.house(b, AZURE, (-4, 4.4), 6.2, 6)
     _skyline(b)
     _clutter(b)
-    return Level.from_parts(b.parts())
+    return b.level()
 
 
 def cast() -> dict[str, Geometry]:
     """What moves in the scene, by the name of its mesh there."""
     sentry, grenade = Builder(), Builder()
-    props.figure(sentry, GOLD, NAVY, CLAY)
+    figures.rifleman(sentry, None, figures.GOLD)
     props.grenade(grenade, IRON, LINEN)
-    return {"sentry": Geometry.from_parts(sentry.parts()), "grenade": Geometry.from_parts(grenade.parts())}
+    return {"sentry": sentry.geometry(), "grenade": grenade.geometry()}
+
+
+def tables() -> str:
+    """The bomb and the second grenade come from beside the camera."""
+    hand = (-2.4, 1.2, 8.6)
+    bomb = combat.throw("bomb", 5.7, hand, (2.8, 0.3, -0.8), flight=0.8, size=1)
+    return bomb + combat.throw("second", 8.6, hand, (-0.2, 0.1, -2.2), flight=0.8, size=1)
 
 
 def _red_house(b: Builder) -> None:
     x, passage, shop = (-2.6, 17), Opening(0, 2.6, (0, 3.5)), Opening(6.6, 1.5, (0, 2.3), arched=False)
-    arch.wall(b, RED, x, (0, 7), 0.5, [passage, shop])
+    arch.wall(b, SIENNA, x, (0, 7), 0.5, [passage, shop])
     with b.at((0, 0, -0.5)):
         arch.wall(b, BRICK, (x[0] + 0.3, x[1]), (0, 7), 7.5, [passage])
-    b.box(RED, (x[0], x[0] + 0.3), (0, 7), (-8, -0.5))
+    b.box(SIENNA, (x[0], x[0] + 0.3), (0, 7), (-8, -0.5))
     b.box(TEAL, shop.sides, shop.y, (-0.45, -0.25))
     arch.surround(b, TRIM, passage, 0.42)
     arch.surround(b, TRIM, shop, 0.22)
@@ -79,10 +96,10 @@ def _red_house(b: Builder) -> None:
         arch.window(b, Opening(at, 0.9, (4.85, 6.25), arched=False), PANE, TRIM, TEAL)
     arch.awning(b, [COPPER, LINEN], IRON, (5.1, 8.1), 3.4)
     arch.cornice(b, TRIM, x, 6.8, 8)
-    arch.roof(b, TILES, RED, x, 7.1, 8)
+    arch.roof(b, TILES, SIENNA, x, 7.1, 8)
     for at in (3.3, 6.6):
         b.box(CLAY, (at - 0.5, at + 0.5), (4.45, 4.7), (0.05, 0.36))
-        props.foliage(b, BLOSSOM, (at, 4.75, 0.28), (0.6, 0.28, 0.22), 0.07, 400)
+        plants.foliage(b, BLOSSOM, (at, 4.75, 0.28), (0.6, 0.28, 0.22), 0.07, 400)
 
 
 def _loggia(b: Builder) -> None:
@@ -101,13 +118,13 @@ def _loggia(b: Builder) -> None:
         b.box(TEAL, (opening.x - 0.6, opening.x + 0.6), (floor, 2.9), (-3, -2.9))
     arch.band(b, TRIM, x, (4.22, 4.4), 0.1)
     arch.balcony(b, TIMBER, TIMBER, (-3.8, 1.9), 4.5)
-    props.foliage(b, BLOSSOM, (-3.6, 4.9, 1), (0.9, 0.9, 0.35), 0.11, 900)
-    props.foliage(b, BLOSSOM, (-3.85, 3.2, 0.25), (0.35, 1.9, 0.25), 0.11, 700)
+    plants.foliage(b, BLOSSOM, (-3.6, 4.9, 1), (0.9, 0.9, 0.35), 0.11, 900)
+    plants.foliage(b, BLOSSOM, (-3.85, 3.2, 0.25), (0.35, 1.9, 0.25), 0.11, 700)
     arch.roof(b, TILES, OCHRE, x, 7.2, 7)
     for at in (-4.9, 2.0):
         with b.at((at, floor, 0.9)):
             props.pot(b, CLAY, 0.65)
-            props.foliage(b, LEAVES, (0, 1.1, 0), (0.42, 0.55, 0.42), 0.09, 600)
+            plants.foliage(b, LEAVES, (0, 1.1, 0), (0.42, 0.55, 0.42), 0.09, 600)
 
 
 def _gate(b: Builder) -> None:
@@ -121,20 +138,7 @@ def _gate(b: Builder) -> None:
         for at in np.arange(2.8, 12.5, 1.3):
             b.box(ASHLAR, (at, at + 0.75), (5.56, 6.25), (-0.4, 0))
     with b.at((4.5, 0, -15)):
-        bell_tower(b)
-
-
-def bell_tower(b: Builder) -> None:
-    b.box(CREAM, (-1.9, 1.9), (0, 11), (-1.9, 1.9))
-    for side in range(4):
-        with b.at(turn=90 * side), b.at((0, 0, 1.9)):
-            arch.wall(b, ROSE, (-1.9, 1.5), (11, 14), 0.4, [Opening(at, 1.0, (11, 13.3)) for at in (-0.75, 0.75)])
-            arch.window(b, Opening(0, 0.6, (8.2, 9.8)), PANE, TRIM)
-    with b.at((0, 0, 1.9)):
-        for y in (10.9, 14):
-            arch.cornice(b, TRIM, (-1.9, 1.9), y, 3.8)
-    with b.at((0, 14.16, 0)):
-        arch.dome(b, COPPER, 1.8)
+        buildings.bell_tower(b)
 
 
 def _garden_wall(b: Builder) -> None:
@@ -144,28 +148,7 @@ def _garden_wall(b: Builder) -> None:
     arch.cornice(b, TRIM, x, 3.9, 0.5)
     for at, height in ((-4.6, 8.0), (-7.0, 10.5)):
         with b.at((at, 0, -1.8)):
-            cypress(b, height)
-
-
-def cypress(b: Builder, height: float) -> None:
-    b.lathe(LEAVES[0], height * np.array([(0.015, 0), (0.02, 0.1), (0.085, 0.3), (0.06, 0.6), (0, 0.95)]), 7)
-    props.foliage(b, LEAVES, (0, 0.54 * height, 0), (0.1 * height, 0.48 * height, 0.1 * height), 0.2, 1500)
-
-
-def house(b: Builder, paint: Paint, x: Span, height: float, depth: float, haze: float = 0.0) -> None:
-    """A plain block. `haze` pales it, as distance would."""
-    paint, tiles, pane, trim = (
-        Paint(own.pattern, tuple(own.tint + haze * (HAZE - own.tint))) for own in (paint, TILES, PANE, TRIM)
-    )
-    b.box(paint, x, (0, height), (-depth, 0))
-    arch.roof(b, tiles, paint, x, height, depth)
-    for at in np.linspace(x[0] + 1.3, x[1] - 1.3, round((x[1] - x[0]) / 2.6)):
-        for y in (height - 2.1, height - 5):
-            arch.window(b, Opening(at, 0.8, (y, y + 1.3), arched=False), pane, trim)
-    for end, turn in zip(x, (-90, 90), strict=True):
-        with b.at((end, 0, -depth / 2), turn):
-            for at in (-1.2, 1.2):
-                arch.window(b, Opening(at, 0.7, (height - 1.3, height + 0.1)), pane, trim)
+            plants.cypress(b, height)
 
 
 def _skyline(b: Builder) -> None:
@@ -178,10 +161,10 @@ def _skyline(b: Builder) -> None:
         (-17, -42, -15, 10, 12.0, ROSE),
     ):
         with b.at((x, 0, z), turn):
-            house(b, paint, (-width / 2, width / 2), height, 7, haze=np.hypot(x, z) / 150)
+            buildings.house(b, paint, (-width / 2, width / 2), height, 7, haze=np.hypot(x, z) / 150)
     for position, height in (((5.0, 0, -15.5), 9.5), ((12.5, 0, -14.0), 9.0)):
         with b.at(position):
-            cypress(b, height)
+            plants.cypress(b, height)
 
 
 def _clutter(b: Builder) -> None:
@@ -199,5 +182,5 @@ def _clutter(b: Builder) -> None:
     for x, z, paint in ((4.4, 4.7, TIMBER), (4.35, 5.55, TEAL), (-2.2, -1.2, TEAL), (4.4, -9.8, TIMBER)):
         with b.at((x, 0, z)):
             props.barrel(b, paint, IRON)
-    flags = [SCARLET, LINEN, NAVY, GOLD]
+    flags = [RED, LINEN, NAVY, GOLD]
     props.bunting(b, flags, IRON, (5, 6.6, -2.4), (-7.6, 7.0, -15.2), 1.3)

@@ -4,17 +4,28 @@ import itertools
 
 import numpy as np
 
-from fogbank.app.demos import courtyard, village
-from fogbank.app.demos.courtyard import CREAM, LINEN, OCHRE, PANE, ROSE, TRIM
 from fogbank.app.demos.kit import architecture as arch
-from fogbank.app.demos.kit import land, props, textures
+from fogbank.app.demos.kit import buildings, land, plants, textures
 from fogbank.app.demos.kit.builder import Builder, Paint
-from fogbank.app.demos.village import AUTUMN, GOLD, LEAVES, TILES, TIMBER, WOOD
+from fogbank.app.demos.kit.paints import (
+    AUTUMN,
+    CREAM,
+    GOLD,
+    LEAVES,
+    LINEN,
+    OCHRE,
+    PANE,
+    ROSE,
+    TILES,
+    TIMBER,
+    TRIM,
+    WOOD,
+)
 from fogbank.scene.level import Geometry, Level
 
 LAKE = -130.0  # its height
 WATER = Paint.of(textures.grit(), "#ffffff")
-WOODS = [Paint.of(textures.grit(), code) for code in ("#2f6c44", "#3f7c40", "#589040")]
+WOODS = Paint.each(textures.grit(), "#2f6c44", "#3f7c40", "#589040")
 _MILL, _HAMLET = (-46.0, -100.0), (130.0, -830.0)
 _CROWN = np.array([(0.55, 0), (1, 0.6), (0.8, 1.3), (0, 1.75)])
 
@@ -47,9 +58,9 @@ def build() -> Level:
                 arch.window(b, arch.Opening(0, size, (0, 1.8 * size)), PANE, TRIM)
     for number, (x, z, size) in enumerate(((-59, -99, 2.2), (-65, -93, 1.6), (-56, -108, 1.6), (-35, -104, 1.2))):
         with b.at(_on_ground(x, z), 50 * number):
-            village.tree(b, AUTUMN if number == 3 else LEAVES, size)
+            plants.tree(b, AUTUMN if number == 3 else LEAVES, size)
     _pasture(b)
-    return Level.from_parts(b.parts())
+    return b.level()
 
 
 def _pasture(b: Builder) -> None:
@@ -68,7 +79,7 @@ def _pasture(b: Builder) -> None:
                 b.lathe(LINEN, [(0, 0), (0.36, 0.2), (0.44, 0.7), (0.36, 1.2), (0, 1.4)], 9)
     for x, z in b.random.uniform((-62, -96), (-8, -58), (80, 2)):
         with b.at(_on_ground(x, z)):
-            props.foliage(b, [(GOLD, LINEN, LEAVES[2])[b.random.integers(3)]], (0, 0.45, 0), (0.7, 0.1, 0.7), 0.22, 9)
+            plants.foliage(b, [(GOLD, LINEN, LEAVES[2])[b.random.integers(3)]], (0, 0.45, 0), (0.7, 0.1, 0.7), 0.22, 9)
 
 
 def cast() -> dict[str, Geometry]:
@@ -86,7 +97,7 @@ def _sails() -> Geometry:
             b.box(LINEN, (0.12, 1.8), (1.8, 8.2), (-0.02, 0.02))
             for y in np.linspace(1.8, 8.2, 6):
                 b.box(TIMBER, (0, 1.9), (y - 0.05, y + 0.05), (-0.06, 0.06))
-    return Geometry.from_parts(b.parts())
+    return b.geometry()
 
 
 def _country() -> Geometry:
@@ -103,9 +114,9 @@ def _country() -> Geometry:
     _woods(b)
     for number, (across, along) in enumerate(b.random.normal(_HAMLET, (42, 26), (9, 2))):
         with b.at(_on_ground(across, along), b.random.uniform(-60, 60)):
-            courtyard.house(b, (CREAM, OCHRE, ROSE)[number % 3], (-6, 6), 6, 8)
+            buildings.house(b, (CREAM, OCHRE, ROSE)[number % 3], (-6, 6), 6, 8)
     with b.at(_on_ground(*_HAMLET), 30):
-        courtyard.bell_tower(b)
+        buildings.bell_tower(b)
     return Geometry.from_parts([land.ground(x, y, z, colors), *b.parts()])
 
 

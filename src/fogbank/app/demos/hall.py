@@ -18,11 +18,10 @@ from fogbank.scene.level import Level
 ASHLAR = Paint.of(textures.masonry(4.0, 10, 5), "#b4b4b8")
 WEB = Paint.of(textures.masonry(4.8, 18, 8), "#a8aebc")
 OAK = Paint.of(textures.planks(), "#96643c")
-TRIM, IVORY, SLATE, RUST, IRON, CRIMSON, GILT = (
-    Paint.of(textures.grit(), code)
-    for code in ("#c8c4bc", "#cfc4b0", "#5c626e", "#9a5c48", "#35322f", "#9c2c2c", "#e0b050")
+TRIM, IVORY, SLATE, RUST, IRON, CRIMSON, GILT = Paint.each(
+    textures.grit(), "#c8c4bc", "#cfc4b0", "#5c626e", "#9a5c48", "#35322f", "#9c2c2c", "#e0b050"
 )
-AMBER, RUBY, AZURE, JADE = (Paint.of(textures.glass(), code) for code in ("#ffc060", "#ff5040", "#489cff", "#78e0b0"))
+AMBER, RUBY, AZURE, JADE = Paint.each(textures.glass(), "#ffc060", "#ff5040", "#489cff", "#78e0b0")
 
 LEFT, ARCADE, RIGHT, END, HEIGHT = -7.0, 2.0, 7.0, 20.0, 12.0
 _MIDDLE = (LEFT + ARCADE) / 2
@@ -46,13 +45,16 @@ def build(stained: bool = False, windows: int = 8) -> Level:
         _arcade(b)
     with b.at((_MIDDLE, 0, -END)):
         _far_end(b, [AMBER, RUBY, AZURE, AZURE, JADE] if stained else [])
+    vaults = Builder()
+    with vaults.at((_MIDDLE, 0, 0)):
+        gothic.vault(vaults, WEB, TRIM, (ARCADE - _MIDDLE, 2.5), (_SPRING, HEIGHT - 0.2))
+    with vaults.at(((ARCADE + RIGHT + 0.7) / 2, 0, 0)):
+        gothic.vault(vaults, WEB, TRIM, ((RIGHT - ARCADE - 0.7) / 2, 2.5), (3.9, 6.9))
     for z in _BAYS:
-        with b.at((_MIDDLE, 0, z)):
-            gothic.vault(b, WEB, TRIM, (ARCADE - _MIDDLE, 2.5), (_SPRING, HEIGHT - 0.2))
-        with b.at(((ARCADE + RIGHT + 0.7) / 2, 0, z)):
-            gothic.vault(b, WEB, TRIM, ((RIGHT - ARCADE - 0.7) / 2, 2.5), (3.9, 6.9))
+        with b.at((0, 0, z)):
+            b.place(vaults)
     _furnish(b)
-    return Level.from_parts(b.parts())
+    return b.level()
 
 
 def _floor(b: Builder) -> None:

@@ -9,16 +9,16 @@ from typing import get_args
 
 import numpy as np
 
-from fogbank.app.demos.kit import props, signs, textures
+from fogbank.app.demos.kit import combat, plants, props, signs, textures
 from fogbank.app.demos.kit.builder import Builder, Paint
 from fogbank.scene.level import Geometry, Level
 from fogbank.scene.lights import ShadowFilter
 
-GROUND, MARBLE, BRASS, CLAY, GLAZE, CORAL = (
-    Paint.of(textures.grit(), code) for code in ("#2c3444", "#f4ecdc", "#d8a040", "#c86c44", "#3c94a0", "#e05040")
+GROUND, MARBLE, BRASS, CLAY, GLAZE, CORAL = Paint.each(
+    textures.grit(), "#2c3444", "#f4ecdc", "#d8a040", "#c86c44", "#3c94a0", "#e05040"
 )
 WOOD = Paint.of(textures.planks(), "#b07848")
-LEAVES = [Paint.of(textures.grit(), code) for code in ("#4c7834", "#78a040")]
+LEAVES = Paint.each(textures.grit(), "#4c7834", "#78a040")
 PLINTHS = {
     name: (x, z)
     for name, (z, x) in zip(get_args(ShadowFilter), itertools.product((-3.3, 3.3), (-5.4, 0, 5.4)), strict=True)
@@ -32,12 +32,39 @@ def build() -> Level:
         b.random = np.random.default_rng(3)  # so that all six plants are alike
         with b.at((x, 0, z)):
             _still_life(b)
-        labels.append(signs.label(name, (x - 1.85, 0.35, z + 2.45), 0.62, lean=45))
+        labels.append(signs.lettering(name, (x + 0.15, 0.004, z + 1.76), 0.85))
     return Level.from_parts([*b.parts(), *labels])
 
 
 def cast() -> dict[str, Geometry]:
     return {}
+
+
+def tables() -> str:
+    """The lamps differ only in their filter, and have small maps so that it shows. They swing to and fro together."""
+    times = np.linspace(0, 8, 33)
+    bearings = np.radians(25 - 24 * np.sin(times * np.pi / 4))
+    ways = np.column_stack([4.65 * np.cos(bearings), np.full(len(times), -6), 4.65 * np.sin(bearings)])
+    return "".join(
+        f"""
+[effects.{name}]
+kind = "spot_light"
+shadow_filter = "{name}"
+shadow_size = 256
+shadow_kernel = 4
+color = [1, 0.82, 0.58]
+intensity = 290
+angle = 19
+softness = 0.15
+radius = 0.22
+bounce = 0.3
+
+[keyframes.effects.{name}]
+direction = {combat.keys(dict(zip(times, ways, strict=True)))}
+position = {combat.keys(dict(zip(times, (x - 0.3, 0, z - 0.15) - ways.round(3), strict=True)))}
+"""
+        for name, (x, z) in PLINTHS.items()
+    )
 
 
 def _still_life(b: Builder) -> None:
@@ -51,13 +78,13 @@ def _still_life(b: Builder) -> None:
     with b.at((0.35, 0, -1.6)):
         props.pot(b, CLAY, 0.5)
         b.rod(WOOD, (0, 0.4, 0), (0, 1.1, 0), 0.025)
-        props.foliage(b, LEAVES, (0, 1.2, 0), (0.42, 0.42, 0.42), 0.11, 110)
-    with b.at((-1.0, 0, 1.05)):
+        plants.foliage(b, LEAVES, (0, 1.2, 0), (0.42, 0.42, 0.42), 0.11, 110)
+    with b.at((-1.6, 0, 0.75)):
         b.lathe(
             GLAZE, [(0.14, 0), (0.26, 0.25), (0.27, 0.45), (0.18, 0.65), (0.07, 0.8), (0.06, 1.05), (0.1, 1.12)], 24
         )
     angles = np.linspace(0, np.pi, 13)
-    with b.at((0.1, 0, 1.75)):
+    with b.at((1.55, 0, 0.95)):
         b.lathe(CORAL, 0.2 * np.column_stack([np.sin(angles), 1 - np.cos(angles)]), 24)
 
 

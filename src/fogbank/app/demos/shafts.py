@@ -1,7 +1,7 @@
 """The shafts demo's level and cast."""
 
 from fogbank.app.demos import hall
-from fogbank.app.demos.kit import props
+from fogbank.app.demos.kit import figures
 from fogbank.app.demos.kit.builder import Builder
 from fogbank.scene.level import Geometry, Level
 
@@ -12,5 +12,5 @@ def build() -> Level:
 
 def cast() -> dict[str, Geometry]:
     sentry = Builder()
-    props.figure(sentry, hall.SLATE, hall.IRON, hall.RUST)
-    return {"sentry": Geometry.from_parts(sentry.parts())}
+    figures.rifleman(sentry, None, figures.SLATE)
+    return {"sentry": sentry.geometry()}

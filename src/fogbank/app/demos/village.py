@@ -4,27 +4,34 @@ North is -z. The road comes from the west, to a gate at (-6, 0, 0), and goes on 
 """
 
 import itertools
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from fogbank.app.demos.kit import architecture as arch
-from fogbank.app.demos.kit import props, textures
+from fogbank.app.demos.kit import combat, figures, plants, props, textures
+from fogbank.app.demos.kit.actors import Actor
 from fogbank.app.demos.kit.builder import Builder, Paint, Span
+from fogbank.app.demos.kit.paints import (
+    AUTUMN,
+    GOLD,
+    GRASS,
+    IRON,
+    LEAVES,
+    LINEN,
+    RED,
+    TILES,
+    TIMBER,
+    WOOD,
+)
 from fogbank.scene.level import Geometry, Level
 
-GRASS, EARTH = (Paint.of(textures.plaster(), code) for code in ("#7fa04c", "#c8a670"))
+EARTH = Paint.of(textures.plaster(), "#c8a670")
 PAVING = Paint.of(textures.masonry(4.8, 9, 6), "#cbb897")
-STONE, BRICK, LIME = (Paint.of(textures.masonry(4.0, 10, 5), code) for code in ("#c4bcae", "#c47c5a", "#f4e2bc"))
-WOOD, TIMBER = (Paint.of(textures.planks(), code) for code in ("#e0ac6c", "#8a5c38"))
-TILES = Paint.of(textures.roof_tiles(), "#b85a3a")
-IRON, SKIN, LINEN, BLUE, RED, GOLD, WATER = (
-    Paint.of(textures.grit(), code)
-    for code in ("#3d3a3a", "#e0a880", "#f5ead2", "#2f7dff", "#f02c20", "#f2b833", "#3c88a8")
-)
-LEAVES = [Paint.of(textures.grit(), code) for code in ("#3f7034", "#5c8c38", "#7ca640")]
-AUTUMN = [Paint.of(textures.grit(), code) for code in ("#c8702c", "#e09c34", "#e8bc48")]
+STONE, BRICK, LIME = Paint.each(textures.masonry(4.0, 10, 5), "#c4bcae", "#c47c5a", "#f4e2bc")
+WATER = Paint.of(textures.grit(), "#3c88a8")
 SQUAD, ENEMIES = ("leader", "scout", "left", "right"), ("lookout", "patrol", "guard", "gunner", "runner")
+DOORS = ("north_door", "south_door")
 _THICK = 0.6
 _TREES = (
     *((-24, -7), (-20, -10.5), (-14.5, -12), (-9.5, -10), (-26, 6), (-21, 9.5), (-16, 7), (-10, 11), (-28, -2.5)),
@@ -47,22 +54,45 @@ def build() -> Level:
     _square(b)
     for number, (x, z) in enumerate(_TREES):
         with b.at((x, 0, z), b.random.uniform(0, 360)):
-            tree(b, AUTUMN if number % 4 == 2 else LEAVES, b.random.uniform(0.85, 1.15))
+            plants.tree(b, AUTUMN if number % 4 == 2 else LEAVES, b.random.uniform(0.85, 1.15))
     _meadow(b)
-    return Level.from_parts(b.parts())
+    return b.level()
 
 
 def cast() -> dict[str, Geometry]:
     """What moves in the scene, by the name of its mesh there."""
-    blue, red, leaf = Builder(), Builder(), Builder()
-    for b, color in ((blue, BLUE), (red, RED)):
-        props.figure(b, color, IRON, SKIN)
-        b.lathe(color, [(0.56, 0.05), (0.42, 0.05)], 24)
+    leaf = Builder()
     leaf.box(TIMBER, (0, 2), (0.05, 2.3), (-0.08, 0.08))
     for y in (0.45, 1.75):
         leaf.box(IRON, (0, 1.97), (y, y + 0.14), (-0.1, 0.1))
-    casts = ((SQUAD, blue), (ENEMIES, red), (("north_door", "south_door"), leaf))
-    return {name: model for names, b in casts for model in [Geometry.from_parts(b.parts())] for name in names}
+    blue, red = (Actor(partial(_unit, coat=coat), cadence=1.6) for coat in (figures.BLUE, figures.RED))
+    return dict.fromkeys(SQUAD, blue) | dict.fromkeys(ENEMIES, red) | dict.fromkeys(DOORS, leaf.geometry())
+
+
+def tables() -> str:
+    """Red fires on the gate and throws smoke. Blue fires blind, blows the smoke open, and fires again."""
+    shots = (  # a time, then the x and z of the shooter and of the mark
+        *((time, (8.5, 1.8), (-6, z)) for time, z in ((4.6, 0.4), (5, 1.4), (5.45, -0.6))),
+        (6.75, (-1.2, 0), (16, -2.4)),
+        (9.15, (-1.2, 0), (14, 0.6)),
+        (9.55, (8.5, 1.8), (-5, 3)),
+    )
+    fired = (
+        combat.shot(f"tracer_{n}", time, (x, 1.9, z), (u, 1.9, v)) for n, (time, (x, z), (u, v)) in enumerate(shots)
+    )
+    return "".join(
+        [
+            *fired,
+            combat.throw("grenade", 5.7, (8.5, 2, 1.8), (4.4, 0.1, 0)),
+            combat.throw("bomb", 8.6, (-3, 2, -1), (4, 0.1, 0.3)),
+            combat.blast("blast", 8.6, (4, 0, 0.3), 4.6),
+        ]
+    )
+
+
+def _unit(b: Builder, stride: float | None, coat: Paint) -> None:
+    figures.rifleman(b, stride, coat, aiming=True)
+    b.lathe(coat, [(0.56, 0.05), (0.46, 0.05)], 24)
 
 
 def _road(b: Builder) -> None:
@@ -73,7 +103,7 @@ def _road(b: Builder) -> None:
         b.prism(EARTH, np.concatenate([sides[0], sides[1][::-1]]), (-0.02, 0))
 
 
-def broken_wall(b: Builder, paint: Paint, x: Span, height: float) -> None:
+def _broken_wall(b: Builder, paint: Paint, x: Span, height: float) -> None:
     """Along x, with a ragged top that stays above eye height."""
     edges = np.linspace(*x, max(round((x[1] - x[0]) / 0.9), 1) + 1)
     tops = height + 0.2 * b.random.integers(0, 4, len(edges) - 1) + 1e-3 * np.arange(len(edges) - 1)
@@ -102,7 +132,7 @@ def _ruin(b: Builder, paint: Paint, x: Span, z: Span, doorways: str) -> None:
             along, out = (half_z - _THICK / 2, half_x) if turn % 2 else (half_x + _THICK / 2, half_z)
             with b.at(turn=90 * turn), b.at((0, 0, out)):
                 for span in ((-along, -1.1), (1.1, along)) if name in doorways else ((-along, along),):
-                    broken_wall(b, paint, span, 1.75)
+                    _broken_wall(b, paint, span, 1.75)
         with b.at((1.1 - half_x, 0, 1.1 - half_z), 12):
             props.crate(b, WOOD, 1.0)
         for step in (1.0, 1.8):
@@ -127,15 +157,6 @@ def _square(b: Builder) -> None:
             props.barrel(b, TIMBER, IRON)
 
 
-def tree(b: Builder, leaves: Sequence[Paint], size: float) -> None:
-    """Only the trunk is at eye height."""
-    b.lathe(TIMBER, [(0.5, 0), (0.34, 0.5), (0.26, 2.8)], 6)
-    ball = np.column_stack([np.sin(angles := np.linspace(0, np.pi, 6)), -0.8 * np.cos(angles)])
-    for turn, paint in enumerate((*leaves, leaves[1], leaves[2])):
-        with b.at(turn=90 * turn), b.at((0.75 * size * (turn < 4), 2.7 + 0.7 * (turn == 4), 0), pitch=15):
-            b.lathe(paint, 0.95 * size * ball, 7)
-
-
 def _meadow(b: Builder) -> None:
     """Tufts, flowers and stones, which keep off the road."""
     for x, z in b.random.uniform((-30, -15), (26, 15), (520, 2)):
@@ -146,4 +167,4 @@ def _meadow(b: Builder) -> None:
                 b.lathe(STONE, np.array([(1, 0), (0.8, 0.6), (0, 0.85)]) * b.random.uniform(0.2, 0.5), 5)
             else:
                 paints = [LEAVES[2], LINEN if lot < 0.25 else GOLD] if lot < 0.35 else LEAVES[1:]
-                props.foliage(b, paints, (0, 0.15, 0), (0.35, 0.15, 0.35), 0.13, 26)
+                plants.foliage(b, paints, (0, 0.15, 0), (0.35, 0.15, 0.35), 0.13, 26)

@@ -11,7 +11,6 @@ from fogbank.formats.errors import FileError
 from fogbank.formats.maps.reader import SUFFIXES, read_map
 from fogbank.formats.models import READERS
 from fogbank.scene.level import Geometry, Level
-from fogbank.scene.mesh import Mesh
 from fogbank.world.scene_file import VERSION, read_script, read_text
 from fogbank.world.script import Script
 
@@ -32,10 +31,7 @@ class Source:
         """The script of this text or another. `level` saves reading the one that it names."""
         name = str(self.path or self.name)
         script = read_script(self.text if text is None else text, self.folder, self.level or level, name)
-        for key, geometry in self.cast.items():
-            if isinstance(mesh := script.effects.get(key), Mesh):
-                mesh.geometry = geometry
-        return script
+        return demos.with_cast(script, self.cast)
 
 
 def from_file(path: Path, layers: list[str] | None = None, invert: bool = False) -> Source:
@@ -55,13 +51,9 @@ def from_file(path: Path, layers: list[str] | None = None, invert: bool = False)
 
 
 def from_demo(name: str) -> Source:
-    scene = demos.load(name)
-    text = demos.text(name)
+    text, arena = demos.text(name), demos.arena(name)
     text = text[text.index("version =") :]  # the comment before that is about the generated level
-    stand_ins = read_script(text, Path(), scene.world.level, name).effects
-    meshes = {key: mesh.geometry for key, mesh in scene.effects.items() if isinstance(mesh, Mesh)}
-    cast = {key: geometry for key, geometry in meshes.items() if geometry is not vars(stand_ins[key])["geometry"]}
-    return Source(name, text, level=scene.world.level, cast=cast)
+    return Source(name, text, level=arena.build(), cast=arena.cast())
 
 
 def sandbox() -> Source:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from fogbank.app.demos.kit.textures import Pattern
 from fogbank.color import linear_from_hex
 from fogbank.formats.model import Part
+from fogbank.scene.level import Geometry, Level
 from fogbank.scene.primitives import split_quads
 from fogbank.scene.transforms import affine, apply, rotation_matrix
 from fogbank.settings import Vector
@@ -28,6 +29,10 @@ class Paint:
     def of(cls, pattern: Pattern, code: str) -> "Paint":
         """Tinted by an sRGB code such as '#ff8800'."""
         return cls(pattern, linear_from_hex(code))
+
+    @classmethod
+    def each(cls, pattern: Pattern, *codes: str) -> list["Paint"]:
+        return [cls.of(pattern, code) for code in codes]
 
     def times(self, gain: float) -> "Paint":
         return replace(self, tint=tuple(min(gain * channel, 1) for channel in self.tint))
@@ -50,13 +55,13 @@ def _flat_uvs(corners: np.ndarray) -> np.ndarray:
 
 
 class Builder:
-    """Collects solids. `Level.from_parts(builder.parts())` makes a level of them."""
+    """Collects solids, for a level or for a mesh's geometry."""
 
     def __init__(self, seed: int = 0) -> None:
         self.random = np.random.default_rng(seed)
         self._world_from_local = np.eye(4)
         # Rows of position, normal and UV, three to a triangle. A flat face has a zero normal, and gets its UV last.
-        self._solids: dict[Pattern, list[tuple[np.ndarray, tuple[float, ...]]]] = defaultdict(list)
+        self._solids: dict[Pattern, dict[Paint, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
 
     @contextlib.contextmanager
     def at(self, position: Vector = (0, 0, 0), turn: float = 0, pitch: float = 0, roll: float = 0) -> Iterator[None]:
@@ -125,15 +130,21 @@ class Builder:
         """(T, 3, 3) loose triangles with no thickness, such as flags and leaves."""
         self._add(paint, np.pad(np.asarray(triangles, float).reshape(-1, 3), ((0, 0), (0, 5))))
 
+    def place(self, other: "Builder") -> None:
+        """A copy of all that another holds, which is far quicker than building it again."""
+        for by_paint in other._solids.values():
+            for paint, solids in by_paint.items():
+                self._add(paint, np.concatenate(solids))
+
     def _add(self, paint: Paint, rows: np.ndarray) -> None:
         rows[:, :3] = apply(self._world_from_local, rows[:, :3])
         rows[:, 3:6] = rows[:, 3:6] @ self._world_from_local[:3, :3].T
-        self._solids[paint.pattern].append((rows, (*paint.tint, 1)))
+        self._solids[paint.pattern][paint].append(rows)
 
     def parts(self) -> list[Part]:
         parts = []
-        for pattern, solids in self._solids.items():
-            pieces, tints = zip(*solids, strict=True)
+        for pattern, by_paint in self._solids.items():
+            pieces, tints = [np.concatenate(it) for it in by_paint.values()], [(*it.tint, 1) for it in by_paint]
             rows = np.concatenate(pieces)
             flat = ~rows[:, 3:6].any(axis=1)
             rows[flat, 6:] = _flat_uvs(rows[flat, :3].reshape(-1, 3, 3)).reshape(-1, 2)
@@ -142,3 +153,9 @@ class Builder:
             triangles = np.arange(len(rows), dtype=np.uint32).reshape(-1, 3)
             parts.append(Part(rows[:, :3].copy(), triangles, normals, uvs, colors, pattern.material))
         return parts
+
+    def geometry(self) -> Geometry:
+        return Geometry.from_parts(self.parts())
+
+    def level(self) -> Level:
+        return Level.from_parts(self.parts())

@@ -8,9 +8,6 @@ import numpy as np
 from fogbank.app.demos.kit.builder import Builder, Paint, rectangle
 from fogbank.settings import Vector
 
-_RIFLE_HELD = ((-0.33, 0.98, 0.29), (0.16, 1.22, 0.29), (0.5, 1.39, 0.29))
-_RIFLE_AIMED = ((-0.14, 1.44, 0.1), (-0.1, 1.45, 0.68), (-0.07, 1.46, 1.1))
-
 
 def crate(b: Builder, wood: Paint, size: float) -> None:
     half, batten, frame = size / 2, 0.11 * size, wood.times(0.68)
@@ -47,15 +44,6 @@ def pot(b: Builder, clay: Paint, height: float) -> None:
     b.lathe(clay, height * np.array(profile))
 
 
-def foliage(b: Builder, paints: Sequence[Paint], centre: Vector, radii: Vector, leaf: float, count: int) -> None:
-    """Leaves scattered through an egg shape, which narrows towards its top."""
-    for paint in paints:
-        ways = b.random.standard_normal((count // len(paints), 1, 3))
-        ways *= b.random.uniform(0.55, 1, (len(ways), 1, 1)) / np.linalg.norm(ways, axis=-1, keepdims=True)
-        ways[..., ::2] *= 1 - 0.45 * ways[..., 1:2]
-        b.sheets(paint, ways * radii + centre + b.random.uniform(-leaf, leaf, (len(ways), 3, 3)))
-
-
 def bunting(b: Builder, flags: Sequence[Paint], cord: Paint, start: Vector, end: Vector, sag: float) -> None:
     count = round(np.linalg.norm(np.subtract(end, start)) / 0.55)
     points, share = np.linspace(start, end, count), np.linspace(0, 1, count)
@@ -64,31 +52,6 @@ def bunting(b: Builder, flags: Sequence[Paint], cord: Paint, start: Vector, end:
         run, thread = there - here, np.array([0, 0.022, 0])
         b.sheets(cord, [[here, there, there + thread], [here, there + thread, here + thread]])
         b.sheets(paint, [[here, here + 0.7 * run, here + 0.35 * run + b.random.normal((0, -0.42, 0), (0.05, 0, 0.05))]])
-
-
-def figure(b: Builder, jacket: Paint, gear: Paint, skin: Paint, aiming: bool = False) -> None:
-    """A sentry 1.8 m tall, who faces +z, with a rifle across the chest or else `aiming` ahead."""
-    butt, grip, muzzle = _RIFLE_AIMED if aiming else _RIFLE_HELD
-    for side in (-1, 1):
-        hip, knee, ankle = (
-            (0.1 * side, 0.95, 0),
-            (0.15 * side, 0.5, 0.05 + 0.06 * side),
-            (0.19 * side, 0.05, 0.08 * side),
-        )
-        b.rod(gear, hip, knee, 0.1, 10)
-        b.rod(gear, knee, ankle, 0.08, 10)
-        b.box(gear.times(0.5), (ankle[0] - 0.07, ankle[0] + 0.07), (0, 0.11), (ankle[2] - 0.1, ankle[2] + 0.2))
-        shoulder, elbow = (0.21 * side, 1.44, 0), (0.33 * side, 1.14 + 0.1 * aiming, 0.06 + 0.14 * aiming)
-        hand = (-0.1, 1.4, 0.42 + 0.1 * side) if aiming else (0.14 * side, 1.13 + 0.07 * side, 0.27)
-        b.rod(jacket, shoulder, elbow, 0.075, 10)
-        b.rod(jacket, elbow, hand, 0.06, 10)
-    b.lathe(jacket, [(0, 0.86), (0.2, 0.86), (0.18, 1.08), (0.22, 1.35), (0.2, 1.46), (0.07, 1.53)])
-    b.cylinder(gear, 0.205, (0.96, 1.03))
-    b.lathe(skin, [(0.06, 1.5), (0.1, 1.57), (0.11, 1.68)])
-    b.lathe(jacket, [(0, 1.66), (0.15, 1.66), (0.135, 1.74), (0.08, 1.8), (0, 1.82)])
-    b.box(gear.times(0.4), (-0.09, 0.09), (1.61, 1.655), (0.04, 0.125))
-    b.rod(gear.times(0.4), butt, grip, 0.055)
-    b.rod(gear.times(0.4), grip, muzzle, 0.022)
 
 
 def grenade(b: Builder, shell: Paint, stripe: Paint) -> None:
@@ -133,21 +96,26 @@ def banner(b: Builder, cloth: Paint, device: Paint, pole: Paint, size: tuple[flo
         b.box(device, (-wide / 2, wide / 2), (-0.09 * long, -0.06 * long), (-0.02, 0.02))
 
 
-def pikeman(b: Builder, jacket: Paint, gear: Paint, skin: Paint) -> None:
-    """A `figure` for crowds, with a tenth of the triangles."""
-    for side in (-1, 1):
-        with b.at((0.11 * side, 0.95, 0), pitch=12 * side):
-            b.lathe(gear, [(0.07, -0.97), (0.12, 0)], 3)
-    b.lathe(jacket, [(0.23, 0.75), (0.27, 1.42), (0.06, 1.53)], 5)
-    b.lathe(skin, [(0.08, 1.5), (0.125, 1.68)], 4)
-    b.lathe(jacket, [(0.19, 1.65), (0, 1.86)], 5)
-    with b.at((-0.3, 0.4, 0.12), pitch=6):
-        b.lathe(gear, [(0.035, 0), (0.015, 2.3)], 3)
-
-
 def brazier(b: Builder, iron: Paint, flames: Sequence[Paint]) -> None:
     """A fire in a bowl, whose flames end 1.9 m up. A lamp just over them makes them glow."""
     b.lathe(iron, [(0.35, 0), (0.08, 0.2), (0.08, 0.85), (0.5, 1.2), (0, 1.15)], 7)
     for turn, paint in zip(range(0, 360, 72), itertools.cycle(flames)):
         with b.at(turn=turn), b.at((0.18, 1.15, 0), roll=8):
             b.lathe(paint, [(0.2, 0), (0.16, 0.25), (0, b.random.uniform(0.5, 0.75))], 4)
+
+
+def cart(b: Builder, wood: Paint, iron: Paint, sacking: Paint) -> None:
+    """Laden with sacks, and tipped forward on to its shafts, which point along +z."""
+    with b.at((0, 0.7, 0), pitch=15):
+        b.box(wood, (-0.7, 0.7), (0, 0.08), (-1.1, 1.1))
+        for side in (-1, 1):
+            b.box(wood, (0.62 * side, 0.69 * side), (0.08, 0.45), (-1.08, 1.08))
+            b.rod(wood.times(0.6), (0.55 * side, 0, 1), (0.45 * side, 0, 2.6), 0.06)
+            with b.at((0.82 * side, 0, 0), roll=90):
+                b.lathe(iron, [(0.6, -0.05), (0.7, -0.05), (0.7, 0.05), (0.6, 0.05), (0.6, -0.05)], 16)
+                for turn in range(0, 180, 45):
+                    with b.at(turn=turn):
+                        b.rod(wood.times(0.6), (-0.62, 0, 0), (0.62, 0, 0), 0.045)
+        for x, z in ((-0.28, -0.6), (0.28, -0.4), (-0.25, 0.15), (0.25, 0.55)):
+            with b.at((x, 0.08, z), roll=20 * x):
+                b.lathe(sacking, [(0.26, 0), (0.34, 0.25), (0.28, 0.55), (0.08, 0.72), (0.14, 0.82), (0, 0.8)], 9)

@@ -87,6 +87,12 @@ def grit() -> Pattern:
 
 
 @functools.cache
+def plain() -> Pattern:
+    """No texture at all."""
+    return Pattern(Material((1, 1, 1, 1)), 1.0)
+
+
+@functools.cache
 def glass() -> Pattern:
     """Blended, and just dense enough to give its full tint to the light that passes."""
     return Pattern(Material((1, 1, 1, 0.3), alpha_mode="blend"), 1.0)
