@@ -7,13 +7,7 @@ import numpy as np
 from fogbank.app.demos.kit import gothic, plants, props, textures
 from fogbank.app.demos.kit.builder import Builder, Paint, Span
 from fogbank.app.demos.kit.gothic import Lancet
-from fogbank.app.demos.kit.paints import (
-    BLUE,
-    GOLD,
-    IRON,
-    LEAVES,
-    TILES,
-)
+from fogbank.app.demos.kit.paints import BLUE, GOLD, IRON, LEAVES, TILES
 
 STONE, FLAGS = Paint.of(textures.masonry(4.0, 10, 5), "#8c8484"), Paint.of(textures.masonry(4.8, 9, 6), "#948a80")
 TRIM, OAK = Paint.each(textures.grit(), "#b8ac9c", "#96603c")

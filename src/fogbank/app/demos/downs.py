@@ -21,6 +21,7 @@ from fogbank.app.demos.kit.paints import (
     TRIM,
     WOOD,
 )
+from fogbank.color import linear_from_hex
 from fogbank.scene.level import Geometry, Level
 
 LAKE = -130.0  # its height
@@ -110,7 +111,7 @@ def _country() -> Geometry:
         (np.interp(y, (LAKE + 0.8, LAKE + 2.5), (1, 0)), "#e0d4a0"),
         (np.interp(np.hypot(x, z), (1200, 3500, 7000), (0, 0.7, 1)), "#5890c0"),
     ):
-        colors += share[..., None] * (Paint.of(textures.grit(), code).tint - colors)
+        colors += share[..., None] * (linear_from_hex(code) - colors)
     _woods(b)
     for number, (across, along) in enumerate(b.random.normal(_HAMLET, (42, 26), (9, 2))):
         with b.at(_on_ground(across, along), b.random.uniform(-60, 60)):
@@ -124,6 +125,9 @@ def _woods(b: Builder) -> None:
     x, z = b.random.uniform((-1700, -2300), (1700, -330), (14000, 2)).T
     y = height(x, z)
     wooded = (land.swell(x, z, 260, seed=3) > 0.55) & (y > LAKE + 3) & (np.abs(x) < -z)
+    kinds = [Builder() for _ in range(12)]
+    for kind, paint, size in zip(kinds, itertools.cycle(WOODS), np.linspace(5, 9, len(kinds))):
+        kind.lathe(paint, _CROWN * size, 5)
     for spot in np.column_stack([x, y, z])[wooded]:
         with b.at(tuple(spot), b.random.uniform(0, 360)):
-            b.lathe(WOODS[b.random.integers(len(WOODS))], _CROWN * b.random.uniform(5, 9), 5)
+            b.place(kinds[b.random.integers(len(kinds))])

@@ -63,10 +63,14 @@ def _floor(b: Builder) -> None:
     edge, cut = 0.49, 0.27
     octagon = [(x, y) for a, c in ((edge, cut), (cut, edge)) for x in (-a, a) for y in (-c, c)]
     tile = np.array(shapely.MultiPoint(octagon).convex_hull.exterior.coords[:-1])
-    with b.at(pitch=-90):
-        for x, y in itertools.product(np.arange(LEFT + 0.5, RIGHT), np.arange(0.5 - END, END)):
+    strip = Builder()
+    with strip.at(pitch=-90):
+        for x, y in itertools.product(np.arange(LEFT + 0.5, RIGHT), np.arange(0.5, 8)):
             paint = RUST if abs(x - _MIDDLE) == 1 else IVORY if (x + y) % 2 else IVORY.times(0.5)
-            b.pane(paint.times(b.random.uniform(0.8, 1.05)), tile + np.array([x, y]), 0)
+            strip.pane(paint.times(b.random.uniform(0.8, 1.05)), tile + np.array([x, y]), 0)
+    for z in np.arange(END, -END, -8):
+        with b.at((0, 0, z)):
+            b.place(strip)
 
 
 def _window_wall(b: Builder, stained: bool, count: int) -> None:

@@ -12,18 +12,7 @@ from fogbank.app.demos.kit import architecture as arch
 from fogbank.app.demos.kit import combat, figures, plants, props, textures
 from fogbank.app.demos.kit.actors import Actor
 from fogbank.app.demos.kit.builder import Builder, Paint, Span
-from fogbank.app.demos.kit.paints import (
-    AUTUMN,
-    GOLD,
-    GRASS,
-    IRON,
-    LEAVES,
-    LINEN,
-    RED,
-    TILES,
-    TIMBER,
-    WOOD,
-)
+from fogbank.app.demos.kit.paints import AUTUMN, GOLD, GRASS, IRON, LEAVES, LINEN, RED, TILES, TIMBER, WOOD
 from fogbank.scene.level import Geometry, Level
 
 EARTH = Paint.of(textures.plaster(), "#c8a670")
@@ -71,22 +60,20 @@ def cast() -> dict[str, Geometry]:
 
 def tables() -> str:
     """Red fires on the gate and throws smoke. Blue fires blind, blows the smoke open, and fires again."""
-    shots = (  # a time, then the x and z of the shooter and of the mark
-        *((time, (8.5, 1.8), (-6, z)) for time, z in ((4.6, 0.4), (5, 1.4), (5.45, -0.6))),
-        (6.75, (-1.2, 0), (16, -2.4)),
-        (9.15, (-1.2, 0), (14, 0.6)),
-        (9.55, (8.5, 1.8), (-5, 3)),
+    gunner, leader = (8.5, 1.9, 1.8), (-1.2, 1.9, 0)
+    shots = (
+        (4.6, gunner, (-6, 1.9, 0.4)),
+        (5, gunner, (-6, 1.9, 1.4)),
+        (5.45, gunner, (-6, 1.9, -0.6)),
+        (6.75, leader, (16, 1.9, -2.4)),
+        (9.15, leader, (14, 1.9, 0.6)),
+        (9.55, gunner, (-5, 1.9, 3)),
     )
-    fired = (
-        combat.shot(f"tracer_{n}", time, (x, 1.9, z), (u, 1.9, v)) for n, (time, (x, z), (u, v)) in enumerate(shots)
-    )
-    return "".join(
-        [
-            *fired,
-            combat.throw("grenade", 5.7, (8.5, 2, 1.8), (4.4, 0.1, 0)),
-            combat.throw("bomb", 8.6, (-3, 2, -1), (4, 0.1, 0.3)),
-            combat.blast("blast", 8.6, (4, 0, 0.3), 4.6),
-        ]
+    return (
+        "".join(combat.shot(f"tracer_{number}", *shot) for number, shot in enumerate(shots))
+        + combat.throw("grenade", 5.7, gunner, (4.4, 0.1, 0))
+        + combat.throw("bomb", 8.6, (-3, 2, -1), (4, 0.1, 0.3))
+        + combat.blast("blast", 8.6, (4, 0, 0.3), 4.6)
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,12 @@ drift = 0
 shadow = 0"""
 _CANISTER = """kind = "mesh"
 geometry = { kind = "capsule", radius = 0.065, height = 0.25 }
-color = 0.03
-unit = true"""
+color = [1, 0.26, 0.01]"""
+_BLAZE = """kind = "point_light"
+color = [1, 0.42, 0.1]
+radius = 2
+bounce = 0
+shadows = false"""
 _FIREBALL = """kind = "cloud"
 shape.kind = "compound"
 shape.smoothing = 0.08
@@ -43,10 +47,12 @@ dissolve_scale = 0.3"""
 
 
 def value(numbers: ArrayLike) -> str:
+    """A number or a list of them, as TOML."""
     return json.dumps(np.asarray(numbers).round(3).tolist())
 
 
 def keys(values: Mapping[float, ArrayLike], ease: str = "linear") -> str:
+    """A track, from its value at each time."""
     listed = (f'{{ time = {time:.3f}, value = {value(it)}, ease = "{ease}" }}' for time, it in values.items())
     return f"[{', '.join(listed)}]"
 
@@ -55,17 +61,16 @@ def _event(time: float, action: str) -> str:
     return f"\n[[events]]\ntime = {time:.3f}\n{action}\n"
 
 
-def _fleeting(name: str, start: float, end: float, settings: str, **tracks: str) -> str:
+def _fleeting(name: str, start: float, end: float, settings: str, tracks: dict[str, str]) -> str:
     """An effect that is there only for a while."""
     keyed = "".join(f"{setting} = {listed}\n" for setting, listed in tracks.items())
     tables = f"\n[effects.{name}]\n{settings}\n\n[keyframes.effects.{name}]\n{keyed}"
     return tables + _event(start, f'add = "{name}"') + _event(end, f'remove = "{name}"')
 
 
-def _pointing(way: np.ndarray) -> str:
-    """The rotation that lays y along `way`."""
+def _streak(way: np.ndarray) -> str:
     x, y, z = way
-    return value(np.degrees([math.atan2(math.hypot(x, z), y), math.atan2(x, z), 0]))
+    return f"{_STREAK}\nrotation = {value(np.degrees([math.atan2(math.hypot(x, z), y), math.atan2(x, z), 0]))}"
 
 
 def shot(name: str, time: float, shooter: Vector, mark: Vector) -> str:
@@ -75,8 +80,8 @@ def shot(name: str, time: float, shooter: Vector, mark: Vector) -> str:
     muzzle, start = (shooter + run * out / length for out in (1.6, 2.5))
     lands = time + length / _TRACER_SPEED
     bullet = f"shoot = {{ origin = {value(muzzle)}, target = {value(mark)}, radius = 0.3, flash = true }}"
-    tracer = f"{_STREAK}\nrotation = {_pointing(run)}\nunit = true"
-    return _event(time, bullet) + _fleeting(name, time, lands, tracer, position=keys({time: start, lands: mark}))
+    flying = {"position": keys({time: start, lands: mark})}
+    return _event(time, bullet) + _fleeting(name, time, lands, f"{_streak(run)}\nunit = true", flying)
 
 
 def throw(name: str, lands: float, hand: Vector, ground: Vector, flight: float = 0.9, size: float = 2) -> str:
@@ -84,45 +89,40 @@ def throw(name: str, lands: float, hand: Vector, ground: Vector, flight: float =
     times = np.linspace(0, flight, 9)
     places = np.linspace(hand, ground, len(times)) + np.outer(times * (flight - times), (0, _GRAVITY, 0))
     start = lands - flight
-    canister = f"{_CANISTER}\nscale = {size}"
-    position, rotation = dict(zip(start + times, places, strict=True)), {start: (0, 0, 0), lands: (500, 0, 200)}
-    return _fleeting(name, start, lands, canister, position=keys(position), rotation=keys(rotation))
+    flying = {
+        "position": keys(dict(zip(start + times, places, strict=True))),
+        "rotation": keys({start: (0, 0, 0), lands: (500, 0, 200)}),
+    }
+    return _fleeting(name, start, lands, f"{_CANISTER}\nscale = {size}", flying)
 
 
 def blast(name: str, time: float, ground: Vector, radius: float) -> str:
-    """An explosion, with its light, its sparks, and a fireball that rises and burns away."""
-
-    def above(height: float) -> np.ndarray:
-        return np.add(ground, (0, height * radius, 0))
-
-    lamp = f'kind = "point_light"\nposition = {value(above(0.4))}\ncolor = [1, 0.42, 0.1]\nrange = {4 * radius}'
-    lamp += "\nradius = 2\nbounce = 0\nshadows = false"
-    text = _event(time, f"explode = {{ position = {value(above(0.1))}, radius = {radius} }}")
-    text += _fleeting(
-        f"{name}_light", time, time + 1.4, lamp, intensity=keys({time: 7 * radius**2, time + 1.4: 0}, "ease-out")
+    """An explosion, with its light, its sparks, and a fireball that rises, cools and burns away."""
+    low, middle, high = (np.add(ground, (0, share * radius, 0)) for share in (0.1, 0.4, 1.45))
+    end = time + 1.9
+    lamp = f"{_BLAZE}\nposition = {value(middle)}\nrange = {4 * radius}"
+    dimming = {"intensity": keys({time: 7 * radius**2, time + 1.4: 0}, "ease-out")}
+    burning = {
+        "scale": keys({time: 0.1 * radius, time + 0.3: 0.44 * radius, end: 0.64 * radius}, "ease-out"),
+        "position": keys({time: low, end: high}, "ease-out"),
+        "dissolve": keys({time + 0.5: 0, end: 1}, "ease-in"),
+        "look.balance": keys({time: 0.45, end: -0.7}),
+    }
+    return (
+        _event(time, f"explode = {{ position = {value(low)}, radius = {radius} }}")
+        + _fleeting(f"{name}_light", time, time + 1.4, lamp, dimming)
+        + _fleeting(name, time, end, _FIREBALL, burning)
+        + "".join(_sparks(name, time, low, radius))
     )
-    text += _fleeting(
-        name,
-        time,
-        time + 1.9,
-        _FIREBALL,
-        scale=keys({time: 0.1 * radius, time + 0.3: 0.44 * radius, time + 1.9: 0.64 * radius}, "ease-out"),
-        position=keys({time: above(0.2), time + 1.9: above(1.45)}, "ease-out"),
-        dissolve=keys({time + 0.5: 0, time + 1.9: 1}, "ease-in"),
-        **{"look.balance": keys({time: 0.45, time + 1.9: -0.7})},
-    )
+
+
+def _sparks(name: str, time: float, start: np.ndarray, radius: float) -> Iterator[str]:
     random = np.random.default_rng(1)
     for number, bearing in enumerate(np.linspace(0, 2 * np.pi, _SPARKS, endpoint=False)):
         way = np.array([math.cos(bearing), random.uniform(0.3, 1.9), math.sin(bearing)])
         reach, end = way * radius * random.uniform(1, 2) / np.linalg.norm(way), time + random.uniform(0.9, 1.5)
-        position = keys({time: above(0.1), end: above(0.1) + reach}, "ease-out")
-        scale = keys({time: 0.16 * radius, end: 0.01}, "ease-in")
-        text += _fleeting(
-            f"{name}_spark_{number}",
-            time,
-            end,
-            f"{_STREAK}\nrotation = {_pointing(way)}",
-            position=position,
-            scale=scale,
-        )
-    return text
+        flying = {
+            "position": keys({time: start, end: start + reach}, "ease-out"),
+            "scale": keys({time: 0.16 * radius, end: 0.01}, "ease-in"),
+        }
+        yield _fleeting(f"{name}_spark_{number}", time, end, _streak(way), flying)

@@ -36,7 +36,7 @@ def rifleman(b: Builder, stride: float | None, coat: Paint, aiming: bool = False
         thigh = -16 - 42 * out if running else -(7 + 13 * side) * (0.4 + 0.6 * aiming)
         knee = 24 + 70 * max(rising - 0.4 * out, 0) if running else 5 + 9 * aiming
         with b.at((0.1 * side, hips, 0), pitch=thigh, roll=(2 if running else 6) * side):
-            b.lathe(_BREECHES, [(0.08, -_THIGH), (0.115, 0)], 9)
+            b.lathe(_BREECHES, [(0.08, -_THIGH), (0.11, -0.16), (0.06, 0)], 9)
             _ball(b, _BREECHES, (0, -_THIGH, 0), 0.086)
             with b.at((0, -_THIGH, 0), pitch=knee):
                 b.lathe(_BOOTS, [(0.06, -_SHIN), (0.088, -0.08), (0, -0.08)], 9)
@@ -69,12 +69,14 @@ def pikeman(b: Builder, stride: float | None, coat: Paint) -> None:
     ahead, _ = _swing(stride, 1)
     with b.at((0, 0.95 - 0.09 * ahead**2, 0)):
         for side in (-1, 1):
-            with b.at((0.11 * side, 0, 0), pitch=-28 * side * ahead):
-                b.lathe(_BREECHES, [(0.06, -0.97), (0.14, 0)], 3)
+            with b.at((0.1 * side, 0, 0), pitch=-28 * side * ahead):
+                b.lathe(_BREECHES, [(0.07, -0.97), (0.12, -0.14)], 3)
         with b.at(turn=7 * ahead, roll=2.5 * ahead):
-            b.lathe(coat, [(0.27, -0.22), (0.19, 0.12), (0.29, 0.46), (0.06, 0.58)], 5)
+            b.lathe(coat, [(0.29, -0.22), (0.19, 0.12), (0.29, 0.46), (0.06, 0.58)], 5)
             b.lathe(_SKIN, [(0.09, 0.54), (0.135, 0.74)], 4)
             b.lathe(_STEEL, [(0.22, 0.7), (0, 0.92)], 5)
+            with b.at((0.2, 0.16, 0.27), 35):
+                b.pane(coat.times(1.9), [(-0.17, 0.24), (0.17, 0.24), (0.16, -0.08), (0, -0.32), (-0.16, -0.08)], 0)
             with b.at((-0.3, -0.4, 0.16), pitch=7):
                 b.lathe(_ASH, [(0.035, 0), (0.02, 2.3)], 3)
                 b.sheets(coat, [[(0, 2.3, 0), (0, 2.1, 0), (0.36, 2.15 + 0.06 * ahead, -0.1)]])

@@ -1,5 +1,7 @@
 """Open country."""
 
+import functools
+
 import numpy as np
 
 from fogbank.color import linear_from_hex
@@ -9,16 +11,21 @@ from fogbank.scene.primitives import split_quads
 _LATTICE = 64
 
 
+@functools.cache
+def _knots(seed: int) -> np.ndarray:
+    """Those of the cubic spline that passes through a lattice of random values."""
+    lattice = np.random.default_rng(seed).uniform(-1, 1, (_LATTICE, _LATTICE))
+    gains = (2 + np.cos(2 * np.pi * np.fft.fftfreq(_LATTICE))) / 3
+    return np.fft.ifft2(np.fft.fft2(lattice) / np.outer(gains, gains)).real
+
+
 def swell(x: np.ndarray, z: np.ndarray, length: float, seed: int) -> np.ndarray:
     """Smooth noise from about -1 to 1, with crests about `length` apart."""
-    lattice = np.random.default_rng(seed).uniform(-1, 1, (_LATTICE, _LATTICE))
-    # A cubic spline through the lattice. SciPy has one, but takes longer to import than a whole level does to build.
-    gains = (2 + np.cos(2 * np.pi * np.fft.fftfreq(_LATTICE))) / 3
-    knots = np.fft.ifft2(np.fft.fft2(lattice) / np.outer(gains, gains)).real
+    # SciPy has this spline, but takes longer to import than a whole level does to build.
     cells, t = np.divmod(np.array([x, z]) * 2 / length, 1)
     weights = np.array([(1 - t) ** 3, 4 - 3 * t * t * (2 - t), 4 - 3 * (1 - t) ** 2 * (1 + t), t**3]) / 6
     near = np.add.outer(np.arange(-1, 3), cells.astype(int)) % _LATTICE
-    return np.einsum("i...,j...,ij...->...", weights[:, 0], weights[:, 1], knots[near[:, None, 0], near[:, 1]])
+    return np.einsum("i...,j...,ij...->...", weights[:, 0], weights[:, 1], _knots(seed)[near[:, None, 0], near[:, 1]])
 
 
 def ramp(values: np.ndarray, stops: dict[float, str]) -> np.ndarray:
