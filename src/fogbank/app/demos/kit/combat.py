@@ -13,7 +13,7 @@ _TRACER_SPEED, _GRAVITY = 34, 14  # a slow bullet and a quick fall read better t
 _SPARKS = 24
 _STREAK = """kind = "cloud"
 shape = { kind = "capsule", radius = 0.07, height = 2 }
-look = { ramp = ["#ff8020", "#ffe060", "#fff8d0"], tint = 0, rim = 0 }
+look = { ramp = ["#ff5010", "#ffa820", "#ffe468"], tint = 0, rim = 0 }
 noise_strength = 0
 turbulence = 0
 drift = 0
