@@ -14,12 +14,12 @@ from typing import Any, Self
 
 from fogbank import checks
 from fogbank.formats.errors import FileError
+from fogbank.formats.png import WRITERS
 from fogbank.formats.volumes import GENERATOR, VERSION, read_manifest
 
 Folder = str | os.PathLike[str]
 Progress = Callable[[int, int], object]  # takes the steps done, and the steps in all
 _UNITS = {"length": "m", "time": "s", "axes": "right-handed, y up"}
-_WRITERS = min(os.cpu_count() or 1, 8)
 
 
 class Steps:
@@ -57,7 +57,7 @@ class Output:
             self._staging = Path(tempfile.mkdtemp(prefix=".fogbank-", dir=self._folder))
         except OSError as error:
             raise self._unwritable(error) from error
-        self._pool = ThreadPoolExecutor(_WRITERS)
+        self._pool = ThreadPoolExecutor(WRITERS)
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:

@@ -4,9 +4,9 @@ import io
 import os
 
 import numpy as np
-from PIL import Image
 
 from fogbank.formats.atomic import replacing
+from fogbank.formats.png import png_bytes
 
 
 def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8) -> np.ndarray:
@@ -18,7 +18,7 @@ def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8
 
 
 def write_png(path: str | os.PathLike[str], image: np.ndarray) -> None:
-    """Writes an (H, W, 3) uint8 sRGB image, compressed for speed rather than size."""
+    """Writes an (H, W, 3) uint8 sRGB image."""
     write_pixels(path, check_image(image, "image"))
 
 
@@ -39,7 +39,7 @@ def write_pixels(path: str | os.PathLike[str], pixels: np.ndarray) -> None:
     """Writes (H, W), (H, W, 3) or (H, W, 4) pixels as they are: floats as EXR, and uint8 or grey uint16 as PNG."""
     with replacing(path) as temporary:
         if pixels.dtype.kind != "f":
-            Image.fromarray(pixels).save(temporary, "PNG", compress_level=1)
+            temporary.write_bytes(png_bytes(pixels))
             return
         import OpenEXR
 
