@@ -19,7 +19,7 @@ TAKEN = {("depth", "infinity"), ("depth", "huge"), ("solid", "huge"), ("solid", 
 TAKEN |= {("ids", "too wide"), ("groups", "too wide")}  # a number may be listed twice
 # For fogbank's own packages, or swept as settings.
 UNSWEPT = {"prepare", "attach", "shown", "prepared", "overlay_texture", "run", "from_parts", "replace"}
-UNSWEPT |= {"ray_matrices", "clip_from_world"}
+UNSWEPT |= {"ray_matrices", "clip_from_world", "adopt", "can_play_on"}
 NEEDED = {
     "Camera": {"position": (0, 1, 9), "target": (0, 1, 0)},
     "Mesh": {"geometry": fb.Mesh.box().geometry},

@@ -7,10 +7,10 @@ from fogbank.media.volume import Volume
 from fogbank.smoke.smoke import Smoke
 from fogbank.world.scene import Scene
 from fogbank.world.script import MAX_TIME
+from fogbank.world.timeline import SETTLING
 from fogbank.world.world import World
 
 Source = Scene | World | Smoke | Volume | Cloud | Skyful
-_SETTLING = 0.5  # seconds between a smoke's full bloom and its still
 _USUAL_LENGTH = 4.0  # seconds, for what has no end of its own
 
 
@@ -43,7 +43,7 @@ class Subject:
         self._start, self._began = self.world.snapshot(), self.world.time
         ends = [it.born + it.smoke.duration + it.smoke.fade - self._began for it in self.world.smokes.grenades.values()]
         self._end = min(max(ends, default=0), MAX_TIME) or None
-        self._still = min(source.bloom + _SETTLING, source.duration) if isinstance(source, Smoke) else 0.0
+        self._still = min(source.bloom + SETTLING, source.duration) if isinstance(source, Smoke) else 0.0
 
     def __enter__(self) -> "Subject":
         return self

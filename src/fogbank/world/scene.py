@@ -24,17 +24,17 @@ class Scene:
 
     def __init__(self, script: Script) -> None:
         self.world = World(script.level, script.seed)
-        self.effects, self.output = script.effects, script.output
-        self._script = script
         for lamp in () if script.level_lights else self.world.lamps():
             self.world.remove(lamp)
         self._empty = self.world.snapshot()
-        self._time = 0.0
-        self._cameras: dict[tuple[int, int], Camera] = {}  # by picture size
+        self.adopt(script)
+
+    def adopt(self, script: Script) -> None:
+        """For the studio: start another script of the same level and seed. Renderers keep their caches."""
+        self.script, self.effects, self.output = script, script.effects, script.output
         self.world.weather = script.weather
-        if script.watch:
-            script.watch.start(self.world)
-        self.seek(0)
+        self._framed: tuple[object, Camera] = (None, script.camera)  # for a picture's size and the camera's revision
+        self.restart()
         self._subjects = [copy.copy(effect) for effect in script.effects.values()]  # as they start, for framing
 
     @classmethod
@@ -65,40 +65,54 @@ class Scene:
     @property
     def sets_exposure(self) -> bool:
         """Whether the file gives the camera's exposure. If not, the command line chooses one."""
-        return self._script.sets_exposure
+        return self.script.sets_exposure
 
     @property
     def viewer(self) -> dict[str, Any]:
         """The arguments of `Renderer` that the file's fog of war gives."""
-        return dict(self._script.watch.viewer.__dict__) if self._script.watch else {}
+        return dict(self.script.watch.viewer.__dict__) if self.script.watch else {}
 
     @property
     def camera(self) -> Camera:
         """The camera at the current time. It is a copy, so ask again after each seek."""
-        script, size = self._script, self.output.size
+        script, size = self.script, self.output.size
         with in_file(script.name):
-            if script.unplaced and size not in self._cameras:
+            if script.unplaced and self._framed[0] != (key := (size, script.camera.revision)):
                 found = framed(script.camera, self._subjects, self.world.level, size)
-                chosen = {key: getattr(found, key) for key in (*script.unplaced, "far")}
-                self._cameras = {size: script.camera.replace(**chosen)}
-            return posed_copy(self._cameras.get(size, script.camera), script.camera_tracks, exact(self._time))
+                chosen = {name: getattr(found, name) for name in (*script.unplaced, "far")}
+                self._framed = key, script.camera.replace(**chosen)
+            return posed_copy(self._framed[1], script.camera_tracks, exact(self._time))
 
     def seek(self, time: float) -> None:
         """Go to `time` seconds. Forward plays on; backward empties the world and plays from the start."""
         time = checks.number("time", time, 0, _LATEST)
-        timeline, watch = self._script.timeline, self._script.watch
-        # A world that the caller has stepped, or that a failed seek left part of the way, also starts again.
-        if time < self._time or self.world.time != exact(self._time):
-            weather = self.world.weather
-            self.world.restore(self._empty)
-            self.world.weather = weather
-            timeline.rewind()
-            if watch:
-                watch.start(self.world)
-        with in_file(self._script.name):
-            if watch:
-                watch.play(self.world, time, timeline.play)
-            timeline.play(self.world, time)
-        if self._script.animate:
-            self._script.animate(time)
+        if not self.can_play_on(time):
+            self._rewind()
+        self._play(time)
+
+    def restart(self) -> None:
+        """Empty the world, and go to time zero."""
+        self._rewind()
+        self._play(0.0)
+
+    def can_play_on(self, time: float) -> bool:
+        """For the studio. A world that was stepped, or that a failed seek left part of the way, must start again."""
+        return time >= self._time and self.world.time == exact(self._time)
+
+    def _rewind(self) -> None:
+        weather = self.world.weather
+        self.world.restore(self._empty)
+        self.world.weather, self._time = weather, 0.0
+        self.script.timeline.rewind()
+        if self.script.watch:
+            self.script.watch.rewind()
+
+    def _play(self, time: float) -> None:
+        script = self.script
+        with in_file(script.name):
+            if script.watch:
+                script.watch.play(self.world, time, script.timeline.play)
+            script.timeline.play(self.world, time)
+        if script.animate:
+            script.animate(time)
         self._time = time

@@ -16,7 +16,7 @@ from fogbank.scene.level import Level
 from fogbank.settings import Settings
 from fogbank.world.events import Event
 from fogbank.world.mistakes import Mistake, as_table, in_file, under
-from fogbank.world.script import MAX_TIME, Output, Script
+from fogbank.world.script import AFTERMATH, MAX_TIME, Output, Script
 from fogbank.world.tables import BACKSLASH_ADVICE, Builder
 from fogbank.world.timeline import Timeline
 from fogbank.world.timeline_file import read_events, read_tracks
@@ -28,7 +28,6 @@ VERSION = 1
 MAX_BYTES = 2 * 2**20
 MAX_EFFECTS = 10_000
 MAX_KEY_PARTS = 64
-_AFTERMATH = 5  # seconds that a scene runs on after its last event
 _KEYS = ("version", "level", "level_lights", "level_camera", "seed", *Weather.model_fields, *Output.model_fields)
 _SECTIONS = ("camera", "effects", "events", "keyframes", "fog_of_war")
 # The TOML parser's time and memory grow with the square of a key's parts.
@@ -52,7 +51,7 @@ def read_script(text: str, folder: Path, level: Level | None, name: str) -> Scri
     if len(text) > MAX_BYTES:
         raise FileError(name, f"it is over the limit of {MAX_BYTES:,} bytes")
     with in_file(name):
-        top = _parse(text)
+        top = parse_toml(text)
         _check_version(top.get("version"))
         as_table(top, _KEYS + _SECTIONS)
         builder = Builder(folder)
@@ -119,7 +118,7 @@ def _level_camera(number: Any, level: Level | None, unplaced: frozenset[str]) ->
     return cameras[number]
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise ValueError(f"a dotted key may have at most {MAX_KEY_PARTS} parts")
     try:
@@ -172,5 +171,5 @@ def _rehearse(tracks: Sequence[Track], camera: Camera) -> None:
 
 
 def _natural_length(events: Sequence[Event], tracks: Sequence[Track]) -> float:
-    after_events = max((event.time for event in events), default=0) + _AFTERMATH
+    after_events = max((event.time for event in events), default=0) + AFTERMATH
     return min(round(max([after_events, *(track.keys[-1].time for track in tracks)]), 6), MAX_TIME)

@@ -18,6 +18,7 @@ from fogbank.world.watch import Watch
 from fogbank.world.weather import Weather
 
 MAX_TIME = 3600  # seconds
+AFTERMATH = 5  # seconds that a scene runs on after its last event
 
 
 def _read_preset(value: Any) -> Any:

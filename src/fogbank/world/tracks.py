@@ -1,9 +1,10 @@
 """Keyframes: the value of one setting at any time, and how it gets into the object that owns it."""
 
 import bisect
+import functools
+import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ EASINGS: dict[str, Callable[[float], float]] = {
 _GRAINS_A_SECOND = 2**30
 
 Owner = TypeVar("Owner", bound=Settings)
+Mix = Callable[[float], Any]  # the value at a share of the way from one key to the next
 Route = tuple[str, ...]  # from an owner to one of its settings, as in ("shape", "parts", "0", "radius")
 
 
@@ -45,46 +47,53 @@ class Track:
     route: Route
     keys: tuple[Key, ...]
 
-    def _around(self, time: float) -> tuple[Key, Key]:
-        """The keys before and after `time`. Outside them all, both are the nearest."""
-        index = bisect.bisect_right(self.keys, time, key=lambda key: key.time)
-        return self.keys[max(index - 1, 0)], self.keys[min(index, len(self.keys) - 1)]
+    @functools.cached_property
+    def _times(self) -> list[float]:
+        return [key.time for key in self.keys]
+
+    @functools.cached_property
+    def _glides(self) -> list[Mix | None]:
+        """By the number of keys that have passed. It is None while the value holds."""
+        between = (
+            None if after.ease == "step" or before.value == after.value else _mix(before.value, after.value)
+            for before, after in itertools.pairwise(self.keys)
+        )
+        return [None, *between, None]
 
     def at(self, time: float) -> Any:
-        before, after = self._around(time)
-        if not _glides(before, after):
-            return before.value
-        share = (time - before.time) / (after.time - before.time)
-        return _mix(before.value, after.value, EASINGS[after.ease](share))
+        passed = bisect.bisect_right(self._times, time)
+        if not (glide := self._glides[passed]):
+            return self.keys[max(passed - 1, 0)].value
+        start, after = self._times[passed - 1], self.keys[passed]
+        return glide(EASINGS[after.ease]((time - start) / (after.time - start)))
 
     def next_change(self, time: float) -> float:
         """The first key after `time` or, while the value glides, the first tick. Infinity if there is none."""
-        before, after = self._around(time)
-        if after.time <= time:
+        if (passed := bisect.bisect_right(self._times, time)) == len(self.keys):
             return math.inf
-        if not _glides(before, after):
-            return after.time
-        tick = round(time * TICKS_A_SECOND)
-        tick += exact(tick / TICKS_A_SECOND) <= time
-        return min(exact(tick / TICKS_A_SECOND), after.time)
+        return min(_tick_after(time), self._times[passed]) if self._glides[passed] else self._times[passed]
 
 
-def _glides(before: Key, after: Key) -> bool:
-    return after.ease != "step" and _can_mix(before.value, after.value) and before.value != after.value
+@functools.lru_cache(1)
+def _tick_after(time: float) -> float:
+    tick = round(time * TICKS_A_SECOND)
+    return exact((tick + (exact(tick / TICKS_A_SECOND) <= time)) / TICKS_A_SECOND)
 
 
-def _can_mix(first: Any, second: Any) -> bool:
-    if isinstance(first, tuple) and isinstance(second, tuple):
-        return len(first) == len(second) and all(map(_can_mix, first, second))
-    return type(first) is type(second) and type(first) in (int, float)
+def _mix(first: Any, second: Any) -> Mix | None:
+    """None for values that have nothing between them."""
+    if isinstance(first, tuple) and isinstance(second, tuple) and len(first) == len(second):
+        parts = [part for part in map(_mix, first, second) if part]
+        return (lambda share: tuple([part(share) for part in parts])) if len(parts) == len(first) else None
+    if type(first) is not type(second) or type(first) not in (int, float):
+        return None
+    span, (low, high) = second - first, sorted((first, second))
 
+    def mixed(share: float) -> float:
+        value = first + span * share  # rounding could carry it just past a key, and so out of its setting's range
+        return low if value < low else high if value > high else value
 
-def _mix(first: Any, second: Any, share: float) -> Any:
-    if isinstance(first, tuple):
-        return tuple(_mix(a, b, share) for a, b in zip(first, second, strict=True))
-    # Rounding could carry a value just past a key, and so out of its setting's range.
-    mixed = min(max(first + (second - first) * share, min(first, second)), max(first, second))
-    return round(mixed) if isinstance(first, int) else mixed
+    return mixed if type(first) is float else lambda share: round(mixed(share))
 
 
 def members(holder: object) -> dict[str, Any]:
@@ -107,26 +116,29 @@ def changes(holder: object, values: Mapping[Route, Any]) -> dict[str, Any]:
     return changed
 
 
-def pose(tracks: Iterable[Track], time: float) -> None:
+def pose(tracks: Sequence[Track], time: float) -> None:
     """Give these tracks' settings their values at `time`."""
-    by_owner: dict[Settings, list[Track]] = {}
-    for track in tracks:
-        by_owner.setdefault(track.owner, []).append(track)
-    for owner, own in by_owner.items():
-        with _blaming(own, time):
-            for name, value in changes(owner, {track.route: track.at(time) for track in own}).items():
+    nested: dict[Settings, dict[Route, Any]] = {}
+    try:
+        for track in tracks:
+            if len(track.route) == 1:
+                setattr(owner := track.owner, track.route[0], track.at(time))
+            else:
+                nested.setdefault(track.owner, {})[track.route] = track.at(time)
+        for owner, values in nested.items():
+            for name, value in changes(owner, values).items():
                 setattr(owner, name, value)
+    except SettingError as error:
+        raise _blamed((track for track in tracks if track.owner is owner), time, error) from None
 
 
 def posed_copy(owner: Owner, tracks: Sequence[Track], time: float) -> Owner:
     """Unlike `pose`, this changes all settings at once, so a camera may move to where it was looking."""
-    with _blaming(tracks, time):
-        return owner.replace(**changes(owner, {track.route: track.at(time) for track in tracks}))
-
-
-@contextmanager
-def _blaming(tracks: Sequence[Track], time: float) -> Iterator[None]:
     try:
-        yield
+        return owner.replace(**changes(owner, {track.route: track.at(time) for track in tracks}))
     except SettingError as error:
-        raise Mistake(" and ".join(track.name for track in tracks), f"at {time:g} s, {error}") from None
+        raise _blamed(tracks, time, error) from None
+
+
+def _blamed(tracks: Iterable[Track], time: float, error: SettingError) -> Mistake:
+    return Mistake(" and ".join(track.name for track in tracks), f"at {time:g} s, {error}")

@@ -1,19 +1,23 @@
 """A scene's fog of war: the meshes that see and the doors that block them, followed as the timeline plays."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from fogbank.scene.mesh import Mesh
+from fogbank.scene.poses import gather
 from fogbank.scene.transforms import rotation_matrix
 from fogbank.settings import Settings, setting
 from fogbank.vision.fog import FogOfWar
 from fogbank.vision.map import MAX_TEAMS
 from fogbank.vision.questions import EYE_HEIGHT
+from fogbank.vision.settings import FogSettings
+from fogbank.world.checkpoints import Checkpoints
 from fogbank.world.tracks import exact
 from fogbank.world.world import World
+
+_WORTH_SKIPPING = 3  # updates of sight, which cost as much as loading a fog
 
 
 class Eye(Settings):
@@ -42,14 +46,22 @@ class Watch:
     eyes: dict[Mesh, Eye]
     doors: dict[Mesh, int]  # and the wall of each
     viewer: Viewer
+    settings: FogSettings  # those of the latest fog, which the next one takes over
     end: float  # nothing in a scene moves after this time
+    checkpoints: Checkpoints | None = None
     _updates: int = 0
 
-    def start(self, world: World) -> None:
-        world.fog_of_war, self._updates = FogOfWar.from_bytes(self.blank), 0
+    def rewind(self) -> None:
+        self._updates = 0
 
     def play(self, world: World, until: float, advance: Callable[[World, float], None]) -> None:
         """Make each update that is due by `until`, once `advance` has brought the world to its time."""
+        kept = self.checkpoints.latest(exact(until)) if self.checkpoints else None
+        if kept and kept.updates > self._updates + _WORTH_SKIPPING * bool(self._updates):
+            self._load(world, kept.fog)
+            self._updates = kept.updates
+        elif not self._updates:
+            self._load(world, self.blank)
         fog = world.fog_of_war
         if fog is None or not fog.settings.rate:
             return
@@ -57,7 +69,15 @@ class Watch:
             advance(world, time)
             self._look(world, fog, time)
             self._updates += 1
+            if self.checkpoints:
+                self.checkpoints.offer(exact(time), self._updates, fog)
         fog.clock.now = until
+
+    def _load(self, world: World, saved: bytes) -> None:
+        world.fog_of_war = fog = FogOfWar.from_bytes(saved)
+        for key, value in vars(self.settings).items():
+            setattr(fog.settings, key, value)
+        self.settings = fog.settings
 
     def _look(self, world: World, fog: FogOfWar, time: float) -> None:
         present = set(world.stage.meshes)
@@ -66,15 +86,12 @@ class Watch:
             ends = _leaf(door)
             if not np.array_equal(fog.grid.ticks("doors", ends, 4)[0], fog.occluders[0].walls.ends[wall]):
                 fog.move_walls([wall], ends)
-        eyes = {mesh: eye for mesh, eye in self.eyes.items() if mesh in present}
-        values = {key: np.array([getattr(eye, key) for eye in eyes.values()]) for key in Eye.model_fields if eyes}
-        positions = np.reshape([mesh.position[::2] for mesh in eyes], (-1, 2))
-        fog.update(positions, facing=_facings(eyes) or 0, time=time, **values)
-
-
-def _facings(meshes: Iterable[Mesh]) -> list[float]:
-    ahead = rotation_matrix(np.reshape([mesh.rotation for mesh in meshes], (-1, 3)))[:, :, 2]
-    return [math.degrees(math.atan2(z, x)) for x, _, z in ahead.tolist()]
+        meshes = [mesh for mesh in self.eyes if mesh in present]
+        sights = [vars(self.eyes[mesh]).values() for mesh in meshes]
+        eyes = dict(zip(Eye.model_fields, map(np.array, zip(*sights, strict=True)), strict=False))
+        position, rotation = (gather(meshes, name)[name] for name in ("position", "rotation"))
+        x, _, z = rotation_matrix(rotation)[:, :, 2].T
+        fog.update(position[:, ::2], facing=np.degrees(np.arctan2(z, x)), time=time, **eyes)
 
 
 def _leaf(door: Mesh) -> np.ndarray:

@@ -60,8 +60,6 @@ def read_watch(table: Any, effects: dict[str, Settings], level: Level | None, bu
             fog.add_walls(level.slice(layout.slice))
             tops = {"top_height": max(layout.slice - settings.ground, 0), "top_reach": _TOP_REACH}
             settings = settings.replace(**{key: value for key, value in tops.items() if key not in table})
-    for key, value in settings.__dict__.items():
-        setattr(fog.settings, key, value)
 
     meshes = {name: effect for name, effect in effects.items() if isinstance(effect, Mesh)}
     eyes = {}
@@ -77,7 +75,7 @@ def read_watch(table: Any, effects: dict[str, Settings], level: Level | None, bu
             raise ValueError(f"must be a list of the names of meshes, not {names!r:.60}")
         doors = dict.fromkeys(meshes[one_of(name, meshes, "mesh name")] for name in names)
     walls = fog.add_walls(np.tile(fog.origin, (len(doors), 2)))
-    return Watch(fog.to_bytes(), eyes, dict(zip(doors, walls.tolist(), strict=True)), viewer, MAX_TIME)
+    return Watch(fog.to_bytes(), eyes, dict(zip(doors, walls.tolist(), strict=True)), viewer, settings, MAX_TIME)
 
 
 def _check_team(team: int, layout: FogLayout) -> None:

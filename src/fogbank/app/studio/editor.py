@@ -2,7 +2,7 @@
 
 import dataclasses
 import tomllib
-from typing import Any
+from typing import Any, cast
 
 from fogbank.app.exposure import Exposure, choose_exposure
 from fogbank.app.studio.sources import Source
@@ -11,6 +11,7 @@ from fogbank.clouds.skyful import Skyful
 from fogbank.gpu import Commands
 from fogbank.scene.camera import Camera
 from fogbank.scene.level import Level
+from fogbank.scene.mesh import Mesh
 from fogbank.scene.shapes import Shape
 from fogbank.settings import Settings
 from fogbank.world.divergence import sight_agrees_until
@@ -18,13 +19,12 @@ from fogbank.world.events import Add, Event
 from fogbank.world.live import LiveScene
 from fogbank.world.outline import ABSENT, Outline, find, put, put_setting, track_path, without_effect, written
 from fogbank.world.saving import plain_text
-from fogbank.world.script import MAX_TIME, Output, Script
+from fogbank.world.script import AFTERMATH, MAX_TIME, Output, Script
 from fogbank.world.tables import Builder
 from fogbank.world.timeline_file import read_events, read_tracks
 from fogbank.world.tracks import Route, Track, changes
 
 PATIENCE = 0.3  # seconds that a frame may spend on a long seek, which then goes on in the next
-_AFTERMATH = 5.0  # seconds that the scene lasts past a new event
 _MOST_UNDONE = 200
 _STEERING = ("wind", "drift", "turbulence", "roam")
 
@@ -43,7 +43,6 @@ class Editor:
         self._keyed: tuple[int, dict[Route, Track]] = (-1, {})
         self.exposure: Exposure = choose_exposure(self.scene, [self.scene.output.still])
         self._expose(self.scene.script)
-        self.scene.assigned(self.scene.script.camera)
         self.scene.seek(0)
 
     def _expose(self, script: Script) -> None:
@@ -66,9 +65,7 @@ class Editor:
             return scene.script.camera, key[:1]
         if key[0] == "fog_of_war" and scene.script.watch and scene.world.fog_of_war:
             if key[1:2] == ("eyes",):
-                return next(it for mesh, it in scene.script.watch.eyes.items() if mesh is scene.effects[key[2]]), key[
-                    :3
-                ]
+                return scene.script.watch.eyes[cast(Mesh, scene.effects[key[2]])], key[:3]
             return scene.world.fog_of_war.settings, key[:1]
         return scene.output if key[0] in Output.model_fields else scene.world.weather, ()
 
@@ -101,7 +98,6 @@ class Editor:
         except ValueError:
             setattr(holder, rest[0], before)
             raise
-        self.scene.assigned(owner)
         self._commit(put_setting(self.outline, path, owner, route), key)
         steered = isinstance(holder, Cloud) and (rest[0] in _STEERING or (rest[0] == "position" and holder.drift > 0))
         if steered or key == ("wind",) or isinstance(holder, Skyful):
@@ -175,7 +171,7 @@ class Editor:
 
     def with_event(self, outline: Outline, action: Outline) -> Outline:
         events = [*outline.get("events", []), {"time": written(self.scene.time), **action}]
-        return self._lasting(put(outline, ("events",), events), self.scene.time + _AFTERMATH)
+        return self._lasting(put(outline, ("events",), events), self.scene.time + AFTERMATH)
 
     def _lasting(self, outline: Outline, until: float) -> Outline:
         output = self.scene.output
@@ -236,7 +232,7 @@ class Editor:
             self.scene.seek(time, PATIENCE)
             raise
         self.scene = scene
-        scene.forget_sight(sight_agrees_until(self.outline, outline))
+        scene.checkpoints.forget(sight_agrees_until(self.outline, outline))
         scene.seek(time, PATIENCE)
 
     def _read(self, outline: Outline, level: Level | None) -> Script:
@@ -248,7 +244,7 @@ class Editor:
         if outline != self.outline and (gesture is None or gesture != self._gesture):
             self.past, self.future, self._gesture = [*self.past[1 - _MOST_UNDONE :], self.outline], [], gesture
         if self.scene.script.watch:
-            self.scene.forget_sight(sight_agrees_until(self.outline, outline))
+            self.scene.checkpoints.forget(sight_agrees_until(self.outline, outline))
         self.outline = outline
         self.revision += 1
 

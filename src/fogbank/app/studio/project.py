@@ -12,8 +12,7 @@ from fogbank.scene.mesh import Mesh
 from fogbank.world.mistakes import in_file
 from fogbank.world.outline import Outline, find, merged, put, written
 from fogbank.world.saving import edited_text
-from fogbank.world.scene_file import VERSION, read_text
-from fogbank.world.scene_file import _parse as parse_toml
+from fogbank.world.scene_file import VERSION, parse_toml, read_text
 from fogbank.world.tables import Builder
 
 Stamp = tuple[int, ...] | None
