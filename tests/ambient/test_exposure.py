@@ -9,6 +9,7 @@ from PIL import Image
 
 import fogbank as fb
 from fogbank.app.job import Job
+from fogbank.app.options import Options
 from fogbank.app.rendering import run
 
 LOW, HIGH = (-4, 0, -3), (4, 3, 3)
@@ -18,7 +19,7 @@ CAMERA = "[camera]\nposition = [-2, 1.5, 0]\ntarget = [4, 1, 1]\n"
 
 def draw(path, where, top="", camera="", frames=None):
     scene = fb.Scene.parse(f"version = 1\nduration = 1\nfps = 4\n{top}\n{CAMERA}{camera}", level=where)
-    return run(scene, Job.checked(path, "48x32", None, None, None, None, None, frames))
+    return run(scene, Job.checked(path, Options("48x32", frames=frames)))
 
 
 def pixels(path):

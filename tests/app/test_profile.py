@@ -10,6 +10,7 @@ import fogbank as fb
 from fogbank.app import profile
 from fogbank.app.cli import app
 from fogbank.app.job import Job
+from fogbank.app.options import Options
 from fogbank.gpu import Timer, commands
 from fogbank.render.debug import DEBUG_VIEWS
 
@@ -73,5 +74,5 @@ def test_a_bad_count_is_refused_before_the_scene_is_read():
 
 @pytest.mark.parametrize("view", [*DEBUG_VIEWS, "shadow_map:3"])
 def test_every_debug_view_is_taken_and_is_in_the_help(view, tmp_path):
-    assert Job.checked(tmp_path / "out.png", None, None, None, None, None, view, None).debug == view
+    assert Job.checked(tmp_path / "out.png", Options(debug=view)).options.debug == view
     assert view.replace(":3", ":N") in invoke("render", "--help").output

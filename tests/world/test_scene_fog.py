@@ -7,6 +7,7 @@ from PIL import Image
 import fogbank as fb
 from fogbank.app import rendering
 from fogbank.app.job import Job
+from fogbank.app.options import Options
 
 SCENE = """
 version = 1
@@ -64,7 +65,7 @@ def test_the_fog_does_not_depend_on_the_way_to_a_time(times):
 
 def test_split_frames_match_and_show_the_viewers_team(tmp_path):
     def last_frame(name, frames, extra=""):
-        job = Job.checked(tmp_path / f"{name}##.png", "48x36", "low", None, 2.2, None, None, frames)
+        job = Job.checked(tmp_path / f"{name}##.png", Options("48x36", "low", fps=2.2, frames=frames))
         rendering.run(scene(extra), job)
         return np.array(Image.open(tmp_path / f"{name}03.png"))
 

@@ -1,14 +1,12 @@
 """`fogbank bake`. Each command imports what it needs when it runs."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-import fogbank
-from fogbank.app.reporting import reporting
+from fogbank.app.reporting import progress_bar, reporting
+from fogbank.app.starting import starting
 
 app = typer.Typer(
     help="Bake effects into textures and shaders for other engines.", no_args_is_help=True, rich_markup_mode=None
@@ -92,26 +90,13 @@ def _read_view(text: str) -> list[float]:
 
 
 def _run(kind: str, scene: str | None, out: Path, name: str | None, **options: Any) -> None:
-    import fogbank.bake as bake
-    from fogbank.app import demos
+    with starting():
+        from fogbank import bake
+        from fogbank.app.job import load_scene
 
-    sources: list[object] = [] if kind == "noise" else [bake.puff()]
-    if scene is not None:
-        sources = [demos.load(scene) if scene in demos.DEMOS else fogbank.Scene.load(scene)]
+    sources = [] if kind == "noise" else [bake.puff() if scene is None else load_scene(scene)]
     if name is None:
         name = kind if scene is None else f"{Path(scene).stem}_{kind}"
-    with _progress_bar(name) as progress:
+    with progress_bar(name) as progress:
         manifest = getattr(bake, kind)(*sources, out, name=name, progress=progress, **options)
     typer.echo(f"Wrote {manifest} and the files that it names")
-
-
-@contextmanager
-def _progress_bar(name: str) -> Iterator[Callable[[int, int], object]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    console = Console(stderr=True)
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(name, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,5 +1,6 @@
 """The `fogbank` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -7,10 +8,12 @@ import typer
 
 import fogbank
 from fogbank.app import bake
+from fogbank.app.options import Debug, Options, Quality, Size, takes_options
 from fogbank.app.reporting import reporting
+from fogbank.app.starting import starting
 
 app = typer.Typer(
-    help="Real-time smoke for games: play with scenes in a window, render them, and check this machine.",
+    help="Real-time smoke, toon clouds, light shafts and fog of war: play with scenes, render them and bake them.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -20,17 +23,6 @@ app = typer.Typer(
 app.add_typer(bake.app, name="bake")
 
 _OUT = typer.Option("-o", "--out", metavar="OUT", help="A .png, .exr, .gif or .mp4 file. #### numbers the frames.")
-Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 1920x1080.")]
-Quality = Annotated[str | None, typer.Option(metavar="PRESET", help="low, medium, high, reference or auto.")]
-Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment of a picture, or a movie's start.")]
-Fps = Annotated[float | None, typer.Option(metavar="RATE", help="Frames in each second of a movie.")]
-Duration = Annotated[float | None, typer.Option(metavar="SECONDS", help="The length of a movie.")]
-_VIEWS = "density, transmittance, light, steps, shafts, cloud_distance, cloud_normal, cloud_noise, cloud_dissolve, "
-_VIEWS += "shadow, cascades, shadow_maps or shadow_map:N"
-Debug = Annotated[str | None, typer.Option(metavar="VIEW", help=f"Show {_VIEWS}.")]
-Frames = Annotated[
-    str | None, typer.Option(metavar="A:B", help="Write numbered frames from A up to, but not including, B.")
-]
 Layer = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="A Tiled layer that blocks sight. Repeat it for more.")
 ]
@@ -67,46 +59,32 @@ def view(
     With no display, this writes NAME.png in the current folder, or NAME-2.png and so on if that is taken.
     """
     with reporting():
-        from fogbank.app.studio import launch
-
-        launch.view(path, launch.Options(size, quality, time, debug), layer or None, invert)
+        with starting():
+            from fogbank.app.studio import launch
+        launch.view(path, Options(size, quality, time, debug=debug), layer or None, invert)
 
 
 @app.command()
+@takes_options
 def render(
+    options: Options,
     scene: Annotated[Path, typer.Argument(metavar="SCENE", help="A .toml scene, or a .glb, .gltf or .obj level.")],
     out: Annotated[Path, _OUT],
-    size: Size = None,
-    quality: Quality = None,
-    time: Time = None,
-    fps: Fps = None,
-    duration: Duration = None,
-    debug: Debug = None,
-    frames: Frames = None,
 ) -> None:
     """Render a scene or a level to a picture or a movie.
 
     An option that is left out takes the scene's own value.
     """
     with reporting():
-        from fogbank.app.job import Job
-        from fogbank.app.rendering import run
-
-        job = Job.checked(out, size, quality, time, fps, duration, debug, frames)
-        typer.echo(run(fogbank.Scene.load(scene), job))
+        _render(lambda: fogbank.Scene.load(scene), out, options)
 
 
 @app.command()
+@takes_options
 def demo(
+    options: Options,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list the demos.")] = None,
     out: Annotated[Path | None, _OUT] = None,
-    size: Size = None,
-    quality: Quality = None,
-    time: Time = None,
-    fps: Fps = None,
-    duration: Duration = None,
-    debug: Debug = None,
-    frames: Frames = None,
 ) -> None:
     """Open a bundled demo in the studio or, with -o, render it. A demo needs no files.
 
@@ -118,24 +96,26 @@ def demo(
         if name is None and out is None:
             width = max(map(len, demos.DEMOS))
             typer.echo("\n".join(f"{each:{width}}  {about}" for each, about in demos.DEMOS.items()))
-            return
-        if name not in demos.DEMOS:
+        elif name not in demos.DEMOS:
             problem = "name a demo" if name is None else f"there is no demo {name!r}"
             raise ValueError(f"{problem}; the demos are {', '.join(demos.DEMOS)}")
-        if out is None:
-            if frames is not None:
-                raise ValueError("--frames needs -o, to name the files")
-            from fogbank.app.job import read_overrides
-            from fogbank.app.studio import launch
+        elif out is not None:
+            _render(lambda: demos.load(name), out, options)
+        elif options.frames is not None:
+            raise ValueError("--frames needs -o, to name the files")
+        else:
+            with starting():
+                from fogbank.app.studio import launch
+            launch.demo(name, options)
 
-            read_overrides(size, quality, time, fps, duration)
-            launch.demo(name, launch.Options(size, quality, time, debug))
-            return
+
+def _render(load: "Callable[[], fogbank.Scene]", out: Path, options: Options) -> None:
+    with starting():
         from fogbank.app.job import Job
         from fogbank.app.rendering import run
 
-        job = Job.checked(out, size, quality, time, fps, duration, debug, frames)
-        typer.echo(run(demos.load(name), job))
+        job = Job.checked(out, options)
+    typer.echo(run(load(), job))
 
 
 @app.command()
@@ -149,14 +129,13 @@ def profile(
     """Print the device and host time of each pass, and the GPU memory in use."""
     with reporting():
         from fogbank import checks
-        from fogbank.app import demos
-        from fogbank.app.job import read_overrides
+        from fogbank.app.job import load_scene, read_overrides
         from fogbank.app.profile import report
 
-        overrides = read_overrides(size, quality, time)
+        overrides = read_overrides(Options(size, quality, time))
         if count is not None:
             checks.whole_number("--count", count, 1, 10_000)
-        loaded = demos.load(scene) if scene in demos.DEMOS else fogbank.Scene.load(scene)
+        loaded = load_scene(scene)
         for key, value in overrides.items():
             setattr(loaded.output, key, value)
         typer.echo("\n".join(report(loaded, time, count)))

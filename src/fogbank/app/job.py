@@ -1,4 +1,4 @@
-"""What the user asked `render` or `demo` for, checked before any slow work starts."""
+"""What the user asked a command for, checked before any slow work starts."""
 
 import importlib.util
 import itertools
@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from fogbank import checks
+from fogbank.app import demos
+from fogbank.app.options import Options
 from fogbank.formats.errors import FileError
 from fogbank.media.quality import NAMES
 from fogbank.render.debug import DEBUG_VIEWS, check_view
 from fogbank.settings import SettingError
+from fogbank.world.scene import Scene
 from fogbank.world.script import MAX_TIME, Output
 
 PICTURES = (".png", ".exr")
@@ -24,60 +27,49 @@ _NUMBER = re.compile(r"#{2,}")  # a single # is likelier to be part of a name
 @dataclass(frozen=True)
 class Job:
     out: Path
+    options: Options
     overrides: dict[str, Any]  # of the scene's Output
-    time: float | None
-    debug: str | None
     frames: slice | None  # None unless numbered frames are wanted
 
     @classmethod
-    def checked(
-        cls,
-        out: Path,
-        size: str | None,
-        quality: str | None,
-        time: float | None,
-        fps: float | None,
-        duration: float | None,
-        debug: str | None,
-        frames: str | None,
-    ) -> Self:
-        overrides = read_overrides(size, quality, time, fps, duration)
-        check_debug(debug)
+    def checked(cls, out: Path, options: Options) -> Self:
+        overrides, frames = read_overrides(options), options.frames
         _check_destination(out)
         is_movie = out.suffix.lower() in MOVIES
         if is_movie and frames is not None:
             raise FileError(out, f"--frames writes numbered pictures, so the name must end in {' or '.join(PICTURES)}")
         if frames is None and not is_movie and _NUMBER.search(out.stem):
             frames = ":"
-        return cls(out, overrides, time, debug, None if frames is None else _read_range(frames))
+        return cls(out, options, overrides, None if frames is None else _read_range(frames))
 
     def frame_path(self, number: int) -> Path:
         stem, found = _NUMBER.subn(lambda marks: str(number).zfill(len(marks[0])), self.out.stem)
         return self.out.with_stem(stem if found else f"{stem}.{number:04}")
 
 
-def check_debug(debug: str | None) -> None:
-    try:
-        check_view(debug)
-    except ValueError:
-        raise ValueError(f"--debug must be one of {', '.join(DEBUG_VIEWS)}, shadow_map:N, not {debug!r}") from None
-
-
-def read_overrides(
-    size: str | None, quality: str | None, time: float | None, fps: float | None = None, duration: float | None = None
-) -> dict[str, Any]:
-    """Checks these options, and gives those that replace settings of the scene's Output."""
-    if quality is not None and quality not in NAMES:
-        raise ValueError(f"--quality must be one of {', '.join(NAMES)}, not {quality!r}")
-    given = {"size": None if size is None else _read_size(size), "quality": quality, "fps": fps}
-    overrides = {key: value for key, value in (given | {"duration": duration}).items() if value is not None}
+def read_overrides(options: Options) -> dict[str, Any]:
+    """Checks the options, and gives those that replace settings of the scene's Output."""
+    if options.quality not in (None, *NAMES):
+        raise ValueError(f"--quality must be one of {', '.join(NAMES)}, not {options.quality!r}")
+    given = vars(options) | {"size": None if options.size is None else _read_size(options.size)}
+    overrides = {key: value for key, value in given.items() if key in Output.model_fields and value is not None}
     try:
         Output(**overrides)
     except SettingError as error:
         raise ValueError(f"--{error.key} {error.problem}") from None
-    if time is not None:
-        checks.number("--time", time, 0, MAX_TIME)
+    if options.time is not None:
+        checks.number("--time", options.time, 0, MAX_TIME)
+    try:
+        check_view(options.debug)
+    except ValueError:
+        views = ", ".join(DEBUG_VIEWS)
+        raise ValueError(f"--debug must be one of {views}, shadow_map:N, not {options.debug!r}") from None
     return overrides
+
+
+def load_scene(name: str) -> Scene:
+    """A demo, a scene file or a level."""
+    return demos.load(name) if name in demos.DEMOS else Scene.load(name)
 
 
 def unused_path(path: Path) -> Path:

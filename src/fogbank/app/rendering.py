@@ -2,25 +2,21 @@
 
 import collections
 import math
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
 from fogbank.app.exposure import Exposure, choose_exposure
 from fogbank.app.job import MOVIES, Job
+from fogbank.app.reporting import Progress, progress_bar
 from fogbank.formats.movies import write_movie
 from fogbank.formats.pictures import write_exr, write_png
+from fogbank.formats.png import WRITERS
 from fogbank.render.debug import TONE_MAPPED
 from fogbank.render.frame import Frame
 from fogbank.render.renderer import Renderer
 from fogbank.world.scene import Scene
-
-_WRITERS = min(os.cpu_count() or 1, 8)  # on a GPU, compressing a frame takes far longer than drawing it
 
 
 def run(scene: Scene, job: Job) -> str:
@@ -28,16 +24,14 @@ def run(scene: Scene, job: Job) -> str:
     for key, value in job.overrides.items():
         setattr(scene.output, key, value)
     scene.output.quality = scene.output.quality.replace(budget=0)  # a file must not depend on how busy the machine was
-    console = Console(stderr=True)
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+    with progress_bar(job.out.name) as progress:
         write = _movie if job.out.suffix.lower() in MOVIES else _picture if job.frames is None else _numbered
         written, detail = write(scene, job, progress)
     return f"Wrote {written} ({'x'.join(map(str, scene.output.size))}, {detail})"
 
 
 def _picture(scene: Scene, job: Job, progress: Progress) -> tuple[str, str]:
-    time = scene.output.still if job.time is None else job.time
+    time = scene.output.still if job.options.time is None else job.options.time
     exposure = _expose(scene, job, [time])
     for frame in _draw(scene, job, [time], exposure, progress):
         _read_for_saving(frame, job.out)()
@@ -60,15 +54,15 @@ def _numbered(scene: Scene, job: Job, progress: Progress) -> tuple[str, str]:
     # A frame must not depend on which were drawn before it. So no light is kept between frames, and the world is
     # brought up to date on skipped frames too: where smoke's pages lie on the GPU decides how lookups round.
     scene.output.quality = scene.output.quality.replace(history=0)
-    for time in progress.track(times[: numbers.start], description="Skipping") if numbers.start else ():
+    for time in times[: numbers.start]:
         scene.seek(time)
         scene.world.density([(0, 0, 0)])
     frames = _draw(scene, job, times[job.frames or slice(None)], exposure, progress)
-    with ThreadPoolExecutor(_WRITERS) as pool:
+    with ThreadPoolExecutor(WRITERS) as pool:  # on a GPU, compressing a frame takes far longer than drawing it
         saving: collections.deque[Future[None]] = collections.deque()
         for number, frame in zip(numbers, frames, strict=True):
             saving.append(pool.submit(_read_for_saving(frame, job.frame_path(number))))
-            if len(saving) > _WRITERS:
+            if len(saving) > WRITERS:
                 saving.popleft().result()
         for future in saving:
             future.result()
@@ -77,7 +71,7 @@ def _numbered(scene: Scene, job: Job, progress: Progress) -> tuple[str, str]:
 
 
 def _times(scene: Scene, job: Job) -> list[float]:
-    start, output = job.time or 0.0, scene.output
+    start, output = job.options.time or 0.0, scene.output
     length = output.duration if "duration" in job.overrides else output.duration - start
     if length <= 0:
         raise ValueError(f"--time is past the scene's end at {output.duration:g} s; give a --duration too")
@@ -87,17 +81,16 @@ def _times(scene: Scene, job: Job) -> list[float]:
 
 def _expose(scene: Scene, job: Job, times: list[float]) -> Exposure:
     """`times` are those of the whole movie, so that every part of it gets the same exposure."""
-    tone_mapped = job.out.suffix.lower() != ".exr" and job.debug in TONE_MAPPED
+    tone_mapped = job.out.suffix.lower() != ".exr" and job.options.debug in TONE_MAPPED
     return choose_exposure(scene, times) if tone_mapped else Exposure()
 
 
 def _draw(scene: Scene, job: Job, times: list[float], exposure: Exposure, progress: Progress) -> Iterator[Frame]:
     renderer = Renderer(scene.world, scene.output.size, exposure.quality(scene), **scene.viewer)
-    task = progress.add_task(job.out.name, total=len(times))
-    for time in times:
+    for done, time in enumerate(times):
+        progress(done, len(times))
         scene.seek(time)
-        yield renderer.render(exposure.camera(scene), job.debug)
-        progress.advance(task)
+        yield renderer.render(exposure.camera(scene), job.options.debug)
 
 
 def _read_for_saving(frame: Frame, path: Path) -> Callable[[], None]:

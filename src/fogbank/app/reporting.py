@@ -1,11 +1,13 @@
-"""How every command ends when something goes wrong."""
+"""How every command shows its progress, and how it ends when something goes wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import typer
 
 import fogbank
+
+Progress = Callable[[int, int], object]  # takes the steps done, and the steps in all
 
 
 @contextmanager
@@ -19,3 +21,15 @@ def reporting() -> Iterator[None]:
     except (ValueError, OSError, fogbank.GpuError) as error:
         typer.echo(f"fogbank: {' '.join(str(error).splitlines())}", err=True)
         raise typer.Exit(1) from None
+
+
+@contextmanager
+def progress_bar(name: str) -> Iterator[Progress]:
+    """It shows only in a terminal, and leaves nothing behind."""
+    from rich import console, progress
+
+    errors, label = console.Console(stderr=True), progress.TextColumn("{task.description}", markup=False)
+    columns = (label, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task(name, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import ndimage
 
 from fogbank.bake.encoding import check_atlas, write_grid
 from fogbank.bake.framing import around, visible_boxes
@@ -76,6 +75,8 @@ def _lattice(stand: Stand, media: list[Smoke | Volume], resolution: int | None) 
 
 def _spreader(extinction: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """What divides light by its extinction. Empty voxels take the nearest, so that filtering finds no dark rim."""
+    from scipy import ndimage  # which a flipbook should not wait for
+
     empty = extinction <= 1e-6 * extinction.max()
     nearest = tuple(ndimage.distance_transform_edt(empty, return_distances=False, return_indices=True))
     weights = np.maximum(extinction[nearest], 1e-30)[..., None]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fogbank.color import srgb_from_linear
 from fogbank.formats.atomic import replacing
 from fogbank.formats.dds import write_dds
 from fogbank.formats.limits import MAX_IMAGE_SIDE
@@ -24,7 +25,7 @@ def stored(values: np.ndarray, low: float, high: float, dtype: type[np.generic],
         return shares.clip(np.finfo(dtype).min, np.finfo(dtype).max).astype(dtype)
     shares = shares.clip(0, 1)
     if srgb:
-        shares = np.where(shares <= 0.0031308, 12.92 * shares, 1.055 * shares ** (1 / 2.4) - 0.055)
+        shares = srgb_from_linear(shares)
     return (shares * np.iinfo(np.dtype(dtype).str).max + 0.5).astype(dtype)
 
 

@@ -2,29 +2,17 @@
 
 import importlib.util
 import warnings
-from dataclasses import dataclass
 from pathlib import Path
 
 import typer
 
 from fogbank.app import rendering
-from fogbank.app.job import Job, check_debug, read_overrides, unused_path
+from fogbank.app.job import Job, read_overrides, unused_path
+from fogbank.app.options import Options
 from fogbank.app.studio import sources
 from fogbank.world.scene import Scene
 
 STUDIO_ADVICE = "pip install 'fogbank[studio]'"
-
-
-@dataclass(frozen=True)
-class Options:
-    size: str | None
-    quality: str | None
-    time: float | None
-    debug: str | None
-
-    def __post_init__(self) -> None:
-        read_overrides(self.size, self.quality, self.time)
-        check_debug(self.debug)
 
 
 def why_no_window() -> str | None:
@@ -36,12 +24,14 @@ def why_no_window() -> str | None:
 
 
 def view(path: Path | None, options: Options, layers: list[str] | None, invert: bool) -> None:
+    read_overrides(options)
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         source = sources.from_file(path, layers, invert) if path else sources.sandbox()
     _open(source, options, [str(each.message) for each in caught or ()])
 
 
 def demo(name: str, options: Options) -> None:
+    read_overrides(options)
     _open(sources.from_demo(name), options, [])
 
 
@@ -50,7 +40,7 @@ def _open(source: sources.Source, options: Options, notes: list[str]) -> None:
         typer.echo(f"note: {note}")
     if reason := why_no_window():
         out = unused_path(Path.cwd() / f"{source.name}.png")
-        job = Job.checked(out, options.size, options.quality, options.time, None, None, options.debug, None)
+        job = Job.checked(out, options)
         typer.echo(f"{rendering.run(Scene(source.read()), job)}, since {reason}")
         return
     from fogbank.app.studio import studio
@@ -58,4 +48,4 @@ def _open(source: sources.Source, options: Options, notes: list[str]) -> None:
 
     session = Session(source, options.quality, options.time, options.debug)
     session.say(" ".join(notes))
-    studio.run(session, read_overrides(options.size, None, None).get("size"))
+    studio.run(session, read_overrides(options).get("size"))

@@ -16,7 +16,7 @@ from fogbank.app.studio import theme
 from fogbank.app.studio.theme import icon
 from fogbank.clouds.look import PRESETS as LOOKS
 from fogbank.clouds.look import CloudLook
-from fogbank.color import linear_from_srgb
+from fogbank.color import linear_from_srgb, srgb_from_linear
 from fogbank.scene.shapes import KINDS, Shape
 from fogbank.settings import Color, Declaration, Settings, Vector, allowed, declaration
 from fogbank.world.outline import written
@@ -234,12 +234,11 @@ def _vector(label: str, value: tuple[float, ...], row: Row) -> tuple[bool, tuple
 
 def _color(label: str, linear: tuple[float, ...], high: float) -> tuple[bool, tuple[float, ...]]:
     """It is picked in sRGB, as in a paint program. Where the setting allows it, values may pass 1."""
-    srgb = [12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in linear]
     flags = imgui.ColorEditFlags_.float | imgui.ColorEditFlags_.no_options | imgui.ColorEditFlags_.hdr * (high > 1)
-    changed, picked = imgui.color_edit3(label, srgb, flags)
-    return changed, tuple(
-        linear_from_srgb(np.clip(picked[:3], 0, None)).clip(0, high).round(4).tolist()
-    ) if changed else linear
+    changed, picked = imgui.color_edit3(label, srgb_from_linear(np.array(linear)).tolist(), flags)
+    if changed:
+        linear = tuple(linear_from_srgb(np.clip(picked[:3], 0, None)).clip(0, high).round(4).tolist())
+    return changed, linear
 
 
 def _typed(label: str, value: Any) -> tuple[bool, Any]:
