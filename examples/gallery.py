@@ -38,7 +38,7 @@ def example(name: str) -> Image.Image:
 
 PICTURES = {
     "showcase": partial(demo, "showcase", 1600),
-    "showcase-story": partial(demo, "showcase", 1584, 2.05, 6.5, 10),
+    "showcase-story": partial(demo, "showcase", 1584, 2.1, 5.6, 11.5),
     "clouds": partial(demo, "clouds", 1440),
     "clouds-evening": partial(demo, "clouds", 1440, 9, 14),
     "smoke": partial(demo, "smoke", 1280),
