@@ -18,7 +18,7 @@ NEVER |= {"complex": 1j, "text": "much", "an object": object()}
 TAKEN = {("depth", "infinity"), ("depth", "huge"), ("solid", "huge"), ("solid", "-huge")}  # the sky, and true
 TAKEN |= {("ids", "too wide"), ("groups", "too wide")}  # a number may be listed twice
 # For fogbank's own packages, or swept as settings.
-UNSWEPT = {"prepare", "attach", "shown", "prepared", "overlay_texture", "run", "from_parts", "replace"}
+UNSWEPT = {"prepare", "attach", "shown", "sighted", "prepared", "overlay_texture", "run", "from_parts", "replace"}
 UNSWEPT |= {"ray_matrices", "clip_from_world", "adopt", "can_play_on"}
 NEEDED = {
     "Camera": {"position": (0, 1, 9), "target": (0, 1, 0)},

@@ -9,27 +9,34 @@ const THROUGH_WALLS = true;
 const OPAQUE = 12.0; // optical depth past which transmittance is given as zero
 
 var<private> total: f32;
+var<private> enough: f32;
 
 fn absorb(step: Step, direction: vec3f) -> bool {
     total += step.optical_depth;
     pace.step = 0.03 + 0.02 * total; // the less is left, the less an error matters
-    return total < OPAQUE;
+    return total <= enough;
 }
 
-// The optical depth along a segment, which may cross walls.
-fn media_between(origin: vec3f, run: vec3f) -> f32 {
+// The optical depth of billows and volumes over a stretch of a ray, which may cross walls. It stops past `opaque`.
+fn boxes_between(origin: vec3f, direction: vec3f, span: vec2f, opaque: f32) -> f32 {
     total = 0.0;
+    enough = opaque;
     steps_taken = 0.0;
-    pace = Pace(0.03, 0.0, 0.4, 0.25, 2048.0);
+    pace = Pace(0.03, 0.0, 0.25, 0.25, 2048.0); // longer strides would step over wisps
+    march(origin, direction, span.x, span.y, vec2u(0u, media.boxes));
+    return total;
+}
+
+fn media_between(origin: vec3f, run: vec3f) -> f32 {
     let span = length(run);
-    march(origin, run / max(span, 1e-20), 0.0, span, vec2u(0u, media.boxes));
+    var depth = boxes_between(origin, run / max(span, 1e-20), vec2f(0.0, span), OPAQUE);
     if HAS_HAZE {
-        total += haze_between(origin, run / max(span, 1e-20), span);
+        depth += haze_between(origin, run / max(span, 1e-20), span);
     }
     if HAS_CLOUDS {
-        total += clouds_between(origin, run, OPAQUE - total);
+        depth += clouds_between(origin, run, OPAQUE - depth);
     }
-    return total;
+    return depth;
 }
 
 fn transmittance_along(ray: u32) -> u32 {

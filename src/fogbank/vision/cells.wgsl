@@ -104,37 +104,78 @@ fn strike_walls(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// One cell of a staged strip, for occluders that are asked about each cell in turn.
-struct Candidate {
+// Some cells within one word of a staged strip, for occluders that are asked about each cell in turn.
+struct Run {
     index: u32,
-    word: u32,
-    bit: u32, // zero where the cell is hidden already
+    staged: u32,  // the word
+    painted: u32, // the same cells' word in the unit's plane
+    bits: u32,
     eye: vec2i,
-    point: vec2i,
+    cell: vec2i,  // of bit 0
 }
 
-// A workgroup takes 8 by 8 cells, whose rays run alike.
-fn candidate_for(thread: u32) -> Candidate {
-    let band = (thread >> 6u) / job.blocks;
-    let block = place_of(band, (job.rows + 7u) >> 3u);
-    let place = vec3u(block.xy, 8u * block.z + ((thread >> 3u) & 7u));
+fn run_in(place: vec3u, unit: vec4i, word: u32, bits: u32) -> Run {
+    let cell = strip_cell(window_of(unit), place.y, place.z) + vec2i(32 * i32(word), 0);
+    return Run(place.x, 8u * slot_of(place) + 4u + word, word_of(unit, cell), bits, unit.xy, cell);
+}
+
+fn run_at(staged_word: u32, bits: u32) -> Run {
+    let place = place_of(staged_word >> 3u, job.rows);
+    return run_in(place, units[place.x], staged_word & 3u, bits);
+}
+
+// A thread takes RUN cells, which is 1 or 32. Threads go down columns, so that neighbours' rays run alike.
+fn run_for(thread: u32) -> Run {
+    let column = thread / job.rows;
+    let strip = place_of(column, job.runs);
+    let place = vec3u(strip.xy, thread - column * job.rows);
     let unit = units[min(place.x, job.count - 1u)];
-    let window = window_of(unit);
-    let across = 8u * ((thread >> 6u) - band * job.blocks) + (thread & 7u) + select(0u, u32(window.x & 31), place.y == 0u);
-    let point = centre_of(strip_cell(window, place.y, place.z) + vec2i(i32(across), 0));
-    var it = Candidate(place.x, 8u * slot_of(place) + 4u + (across >> 5u), 0u, unit.xy, point);
-    if (place.x < job.count) & (place.z < job.rows) & (across < 128u) {
-        it.bit = atomicLoad(&striking[it.word]) & (1u << (across & 31u));
+    let across = RUN * strip.z + select(0u, u32(window_of(unit).x & 31) & ~(RUN - 1u), place.y == 0u);
+    // Strips overlap by a word, and a solid cell there looks to its own strip for what is seen beside it.
+    let wanted = (place.x < job.count) & (across < select(128u, 96u, ANY_SEER & (place.y + 1u < job.strips)));
+    return run_in(place, unit, (across >> 5u) & 3u, select(0u, (0xffffffffu >> (32u - RUN)) << (across & 31u), wanted));
+}
+
+fn point_in(run: Run, bit: u32) -> vec2i {
+    return centre_of(run.cell + vec2i(i32(bit), 0));
+}
+
+fn unpainted(run: Run) -> u32 {
+    return run.bits & ~other_bit_order(vec4u(atomicLoad(&canvas[run.painted]))).x;
+}
+
+// The cells that nothing hides so far and, if ANY_SEER will do, that no team-mate is known to see.
+fn unsettled(run: Run) -> u32 {
+    var bits = run.bits;
+    if bits != 0u {
+        bits &= atomicLoad(&striking[run.staged]);
     }
-    return it;
+    if ANY_SEER && bits != 0u {
+        bits &= unpainted(run);
+    }
+    return bits;
+}
+
+// Where it does not matter who sees a cell, the last occluder PAINTS it at once, which spares all later units theirs.
+fn settle(run: Run, clear: u32, hidden: u32) {
+    if PAINTS {
+        paint_word(run.painted, other_bit_order(vec4u(clear)).x);
+    }
+    if STRIKES && hidden != 0u {
+        atomicAnd(&striking[run.staged], ~hidden);
+    }
 }
 
 @compute @workgroup_size(64)
 fn strike_ground(@builtin(global_invocation_id) id: vec3u) {
-    let it = candidate_for(thread_index(id));
-    if it.bit != 0u && behind_ground(it.index, it.eye, it.point) {
-        atomicAnd(&striking[it.word], ~it.bit);
+    let run = run_for(thread_index(id));
+    let asked = unsettled(run);
+    var hidden = 0u;
+    for (var left = asked; left != 0u; left &= left - 1u) {
+        let bit = firstTrailingBit(left);
+        hidden |= u32(behind_ground(run.index, run.eye, point_in(run, bit))) << bit;
     }
+    settle(run, asked & ~hidden, hidden);
 }
 
 fn final_strip(place: vec3u, unit: vec4i, window: vec4i) -> Strip {

@@ -92,7 +92,8 @@ class FogOfWar(FogQuestions):
             return False
         self._timer = (self._timer or Timer()) if settings.timed else None
         with Commands(self._timer) as commands:
-            changed = self.muster.draw(commands, roster.units(), settings.occlusion, self._veil(commands))
+            units = roster.units()
+            changed = self.muster.draw(commands, units, settings.occlusion, self._veiled(commands, units))
             timely = time is not None and clock.updated is not None and time > clock.updated
             clock.updated, clock.fading = time, changed and timely and settings.rate * settings.fade > 0
             if clock.fading:

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
+from fogbank.gpu import Bindings
 from fogbank.turns import takes_turns
 from fogbank.vision.areas import outline_ends
 from fogbank.vision.grid import MAX_REACH, MAX_SIDE, TICKS, Grid
 from fogbank.vision.layer import Layer
 from fogbank.vision.muster import Muster
 from fogbank.vision.planes import Planes
+from fogbank.vision.points import Points
 from fogbank.vision.sight import Sight
 from fogbank.vision.units import MAX_HEIGHT, Shapes
 from fogbank.vision.walls import Walls, boxes_of
@@ -22,7 +24,7 @@ MAX_LAYERS = 8
 
 @takes_turns
 class FogMap:
-    __slots__ = ("__weakref__", "grid", "muster", "occluders", "planes", "shapes", "sight")
+    __slots__ = ("__weakref__", "grid", "muster", "occluders", "planes", "points", "shapes", "sight", "veiling")
 
     def __init__(self, size: ArrayLike, cell: float, origin: ArrayLike, teams: int, layers: int) -> None:
         self.grid = Grid(size, cell, origin)
@@ -31,7 +33,9 @@ class FogMap:
         self.planes = Planes(self.grid, teams, layers)
         self.occluders = [Layer(self.grid) for _ in range(layers)]
         self.shapes = Shapes()
-        self.sight = Sight(self.grid, self.occluders, self.shapes)
+        self.veiling = Bindings()  # inherits those of a world's `Veil`
+        self.sight = Sight(self.grid, self.occluders, self.shapes, self.veiling)
+        self.points = Points(self.grid, self.occluders, self.shapes, self.veiling)
         self.muster = Muster(self.grid, self.sight, self.planes)
 
     @property

@@ -14,6 +14,7 @@ from fogbank.vision.smoke import Veil
 from fogbank.vision.units import Units
 
 _MOST_CHANGES = 1024
+_NOBODY = np.zeros(0, np.intp)
 _WORD = 32 * TICKS
 _WORTH_KEEPING = 1 / 8  # with fewer of the units still, drawing them apart costs more than it saves
 
@@ -25,7 +26,7 @@ class Muster:
         self.drawn = 0  # by the last update
         self._standing = np.zeros(0, bool)
         self._changes: list[np.ndarray] | None = None  # boxes, or None for everywhere
-        self._veiled = np.zeros(0, np.intp)
+        self._veiled: np.ndarray | None = _NOBODY  # units that media may have hindered; None for any
         self._any_moving = True
         self._occlusion = True
 
@@ -51,13 +52,12 @@ class Muster:
     def _draw(self, commands: Commands, units: Units, occlusion: bool, veil: Veil | None) -> bool:
         if occlusion != self._occlusion:
             self.disturb()
-        veiled = np.flatnonzero(veil.near(units)) if veil else self._veiled[:0]
-        still = self._still(units, veiled)
+        still, veiled = self._still(units, veil)
         planes, any_still, had_standing = self._planes, bool(np.count_nonzero(still)), self._planes.has_standing
         settling = self._settle(commands, units, still) if any_still else None
         moving = units[~still] if any_still else units
         changed = bool(len(moving) or self._any_moving or settling is not None or any_still != had_standing)
-        planes.used = max(planes.used, int((moving.varied[:, 3] & 255).max(initial=0)) + 1)
+        planes.used = max(planes.used, units.last_plane() + 1)
         if self._any_moving:
             planes.moving.wipe(commands, planes.used_bytes)
         if settling is not None:
@@ -70,17 +70,20 @@ class Muster:
         self._changes, self._veiled = [], veiled
         return changed
 
-    def _still(self, units: Units, veiled: np.ndarray) -> np.ndarray:
-        """Which units see just what they saw at the last update."""
+    def _still(self, units: Units, veil: Veil | None) -> tuple[np.ndarray, np.ndarray | None]:
+        """Which units see just what they saw at the last update, and the `_veiled` for the next."""
+        veiled = None if veil else _NOBODY
         if self._changes is not None:
-            still, least = units.same_as(self.units), _WORTH_KEEPING * len(units)
-            if np.count_nonzero(still) > least:
+            still = units.same_as(self.units)
+            if np.count_nonzero(still) > _WORTH_KEEPING * len(units):
                 if self._changes:
                     still &= ~self._grid.touching(units.boxes(), np.concatenate(self._changes))
                 # Media move all the time, and a unit must also be drawn once after they have gone.
-                still[veiled] = still[self._veiled[self._veiled < len(still)]] = False
-                return still
-        return np.zeros(len(units), bool)
+                veiled = np.flatnonzero(veil.near(units)) if veil else _NOBODY
+                if self._veiled is not None:
+                    still[veiled] = still[self._veiled[self._veiled < len(still)]] = False
+                    return still, veiled
+        return np.zeros(len(units), bool), veiled
 
     def _settle(self, commands: Commands, units: Units, still: np.ndarray) -> Units | None:
         """Erase the units that stand no more, and return those to draw. None where the standing planes are right."""

@@ -3,30 +3,74 @@
 #include "vision/tiles.wgsl"
 #include "vision/walls.wgsl"
 
-@bind var<storage> pairs: array<vec4i>; // the point, and the unit
-@bind var<storage, read_write> parted: array<u32>;
+const PARTED = -1;
+const UNITS_A_THREAD = 32u;
 
+struct Listing {
+    groups: array<atomic<u32>, 3>,
+    count: atomic<u32>,
+}
+
+@bind var<storage, read_write> pairs: array<vec4i>; // the point, the unit, and its answer's number or PARTED
+@bind var<storage> listed: vec4u; // the workgroups that the list needs, and its length
+@bind var<storage, read_write> listing: Listing; // the same buffer
+@bind var<storage> points: array<vec2i>;
+@bind var<storage, read_write> answers: array<u32>; // the list's length, and then 1 for each that is seen
+
+// Lists the pairs of `job.rows` units and `job.strips` points that may be in range, as far as there is room.
 @compute @workgroup_size(64)
-fn part_by_range(@builtin(global_invocation_id) id: vec3u) {
-    let pair = thread_index(id);
-    if pair < job.count {
-        let asked = pairs[pair];
-        let unit = units[asked.z];
-        parted[pair] = 1u - in_range(u32(asked.z), unit, asked.xy - unit.xy, vec2i(0, 1)).x;
+fn pair_up(@builtin(global_invocation_id) id: vec3u) {
+    let which = thread_index(id) % job.strips;
+    let first = thread_index(id) / job.strips * UNITS_A_THREAD;
+    let point = points[which];
+    var near = 0u;
+    for (var index = first; index < min(first + UNITS_A_THREAD, job.rows); index++) {
+        near |= u32(all(abs(point - units[index].xy) <= vec2i(units[index].z))) << (index - first);
+    }
+    for (; near != 0u; near &= near - 1u) {
+        let place = atomicAdd(&listing.count, 1u);
+        if place < job.count {
+            pairs[place] = vec4i(point, i32(first + firstTrailingBit(near)), i32(which));
+        }
+        if (place < job.count) & (place % 64u == 0u) {
+            atomicAdd(&listing.groups[0], 1u);
+            atomicStore(&listing.groups[1], 1u);
+            atomicStore(&listing.groups[2], 1u);
+        }
     }
 }
 
 fn undecided(pair: u32) -> bool {
-    return pair < job.count && parted[pair] == 0u;
+    var count = job.count;
+    if PAIRED_HERE {
+        count = min(count, listed.w);
+    }
+    return pair < count && pairs[pair].w != PARTED;
+}
+
+fn part_if(pair: u32, hidden: bool) {
+    if hidden {
+        pairs[pair].w = PARTED;
+    }
+}
+
+@compute @workgroup_size(64)
+fn part_by_range(@builtin(global_invocation_id) id: vec3u) {
+    let pair = thread_index(id);
+    if undecided(pair) {
+        let asked = pairs[pair];
+        let unit = units[asked.z];
+        part_if(pair, in_range(u32(asked.z), unit, asked.xy - unit.xy, vec2i(0, 1)).x == 0u);
+    }
 }
 
 @compute @workgroup_size(64)
 fn part_by_walls(@builtin(global_invocation_id) id: vec3u) {
     let pair = thread_index(id) % job.count;
     let slice = thread_index(id) / job.count;
-    let asked = pairs[pair];
-    if slice < job.slices && undecided(pair) && (behind_walls(units[asked.z].xy, asked.xy, asked.xx, slice).x & 1u) != 0u {
-        parted[pair] = 1u;
+    if slice < job.slices && undecided(pair) {
+        let asked = pairs[pair];
+        part_if(pair, (behind_walls(units[asked.z].xy, asked.xy, asked.xx, slice).x & 1u) != 0u);
     }
 }
 
@@ -34,7 +78,7 @@ fn part_by_walls(@builtin(global_invocation_id) id: vec3u) {
 fn part_by_tiles(@builtin(global_invocation_id) id: vec3u) {
     let pair = thread_index(id);
     if undecided(pair) {
-        parted[pair] = u32(behind_tiles(units[pairs[pair].z].xy, pairs[pair].xy));
+        part_if(pair, behind_tiles(units[pairs[pair].z].xy, pairs[pair].xy));
     }
 }
 
@@ -43,6 +87,17 @@ fn part_by_ground(@builtin(global_invocation_id) id: vec3u) {
     let pair = thread_index(id);
     if undecided(pair) {
         let asked = pairs[pair];
-        parted[pair] = u32(behind_ground(u32(asked.z), units[asked.z].xy, asked.xy));
+        part_if(pair, behind_ground(u32(asked.z), units[asked.z].xy, asked.xy));
+    }
+}
+
+@compute @workgroup_size(64)
+fn answer(@builtin(global_invocation_id) id: vec3u) {
+    let pair = thread_index(id);
+    if undecided(pair) {
+        answers[1 + pairs[pair].w] = 1u;
+    }
+    if PAIRED_HERE && pair == 0u {
+        answers[0] = listed.w;
     }
 }

@@ -1,11 +1,13 @@
 """How the drawing of some units is shared among batches and threads, so that no thread or buffer outgrows its limit."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from fogbank.gpu import gpu
 from fogbank.vision.grid import TICKS, Grid
 from fogbank.vision.layer import Layer
-from fogbank.vision.units import Units
+from fogbank.vision.units import Part, Units, noted
 
 THREADS_AT_ONCE = 1 << 30
 _STRIPS_AT_ONCE = 1 << 21  # 64 MB when staged
@@ -18,22 +20,29 @@ class Plan(NamedTuple):
     layer: Layer
     rows: int
     strips: int
-    blocks: int
+    runs: int
     slices: int
     wedges: int
     ground: bool
+    run: int  # cells that one thread takes
     batch: int  # units at a time
 
     @classmethod
     def of(cls, grid: Grid, layer: Layer, units: Units, radius: int, occlusion: bool) -> "Plan":
         across = cells_across(radius)
         rows, strips = min(across, grid.rows), max(-(-(min(across + 31, grid.columns) - 32) // 96), 1)
-        blocks = -(-min(across, grid.columns, 128) // 8)
+        run = _run(across)
+        runs = min(-(-(min(across, grid.columns) + run - 1) // run), 128 // run)
         slices = layer.walls.slices(2 * radius) if occlusion and len(layer.walls) else 0
         wedges = _wedges(grid, units, radius) if occlusion and layer.solid is not None else 0
         threads = max((rows + 7) * strips * max(slices, 128), 2 * wedges)
         batch = max(min(_STRIPS_AT_ONCE // (rows * strips), THREADS_AT_ONCE // threads), 1)
-        return cls(layer, rows, strips, blocks, slices, wedges, occlusion and layer.heights is not None, batch)
+        return cls(layer, rows, strips, runs, slices, wedges, occlusion and layer.heights is not None, run, batch)
+
+    @property
+    def cells(self) -> int:
+        """That are looked at for each unit."""
+        return self.rows * self.strips * self.runs * self.run
 
 
 def cells_across(radius: int) -> int:
@@ -41,15 +50,38 @@ def cells_across(radius: int) -> int:
     return 2 * radius // TICKS + 1
 
 
-def by_size(units: Units) -> Iterator[tuple[Units, int]]:
-    """Groups, and the largest radius in each. All in a batch pay for its largest window, so far sight goes apart."""
-    radii = units.varied[:, 2]
-    largest = int(radii.max(initial=0))
-    if largest > 48 * TICKS and (near := radii <= largest // 2).any():
-        yield units[~near], largest
-        yield from by_size(units[near])
-    elif len(units):
-        yield units, largest
+@noted
+def widest(units: Units) -> int:
+    """The largest radius."""
+    return int(units.varied[:, 2].max(initial=0))
+
+
+@noted
+def layers_of(units: Units, layers: int) -> list[tuple[int, Part]]:
+    """Each layer that has any, and its units."""
+    if layers == 1:
+        return [(0, Part(None, units.traits, {}))] if len(units) else []
+    numbers = units.planes % layers
+    return [(number, units.part(np.flatnonzero(numbers == number))) for number in np.unique(numbers).tolist()]
+
+
+@noted
+def groups(units: Units, layers: int) -> list[tuple[int, Part, int]]:
+    """The layer, units and largest radius of each. A batch pays for its largest window, so far sight goes apart."""
+    found = []
+    for number, part in layers_of(units, layers):
+        radii = units.only(part).varied[:, 2]
+        while (largest := int(radii.max())) > 48 * TICKS and (near := radii <= largest // 2).any():
+            rows = np.arange(len(units)) if part.rows is None else part.rows
+            found.append((number, units.part(rows[~near]), largest))
+            part, radii = units.part(rows[near]), radii[near]
+        found.append((number, part, largest))
+    return found
+
+
+def _run(across: int) -> int:
+    """A CPU runs code that no lane needs, so there a thread loops over cells, while that keeps within 65,535 turns."""
+    return 32 if gpu().software and across <= 512 else 1
 
 
 def _wedges(grid: Grid, units: Units, radius: int) -> int:

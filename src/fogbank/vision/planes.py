@@ -14,8 +14,8 @@ SHADER = "vision/planes.wgsl"
 class Scratch(Buffer):
     """A buffer that is often cleared."""
 
-    def __init__(self, name: str, nbytes: int = 256) -> None:
-        super().__init__(name, nbytes=nbytes)
+    def __init__(self, name: str, nbytes: int = 256, usage: str = "STORAGE") -> None:
+        super().__init__(name, usage, nbytes)
         self._alone = Bindings(wiped=weakref.proxy(self))  # a cycle would keep its memory until a collection
 
     def wipe(self, commands: Commands, nbytes: int) -> None:

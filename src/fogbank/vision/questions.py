@@ -15,7 +15,7 @@ from fogbank.vision.pairs import WORTH_GUESSING, guesses, nearby
 from fogbank.vision.planes import Scratch
 from fogbank.vision.settings import FogSettings
 from fogbank.vision.smoke import Smoky, Veil
-from fogbank.vision.units import Roster, Units
+from fogbank.vision.units import Part, Roster, Units, noted
 
 EYE_HEIGHT = 1.7  # metres
 MAX_COUNTED = 1 << 25  # cells
@@ -23,7 +23,7 @@ MAX_COUNTED = 1 << 25  # cells
 
 @takes_turns
 class FogQuestions(FogMap):
-    __slots__ = ("_counts", "_settings", "_world")
+    __slots__ = ("_counts", "_settings", "_veil", "_world")
 
     def __init__(
         self, size: ArrayLike, cell: float, origin: ArrayLike, teams: int, layers: int, settings: FogSettings
@@ -31,6 +31,7 @@ class FogQuestions(FogMap):
         super().__init__(size, cell, origin, teams, layers)
         self._settings = settings
         self._world: weakref.ref[Smoky] | None = None
+        self._veil: Veil | None = None
         self._counts = Scratch("seers of each cell")
 
     @property
@@ -44,16 +45,21 @@ class FogQuestions(FogMap):
 
     def attach(self, world: Smoky | None) -> None:
         """Called by the world. The fog does not keep it alive."""
-        self._world = None if world is None else weakref.ref(world)
+        self._world, self._veil = None if world is None else weakref.ref(world), None
+        self.veiling.inherit()
 
-    def _veil(self, commands: Commands) -> Veil | None:
-        """None where there is nothing to see through."""
+    def _veiled(self, commands: Commands, units: Units) -> Veil | None:
+        """What these units look through, if anything."""
         if (world := self.world) is None or not self._settings.occlusion:
             return None
         world.prepare(commands)
         if not len(world.media.boxes) and world.haze is None and world.media.clouds is None:
             return None
-        return Veil(world, self.grid, self._settings, self.occluders)
+        if self._veil is None:
+            self._veil = Veil(world.media, self.grid, self.occluders)
+            self.veiling.inherit(self._veil.bindings)
+        self._veil.follow(world, self._settings, units.eye_heights())
+        return self._veil
 
     def _span(self, team: int, layer: int | None) -> tuple[int, int]:
         team = checks.whole_number("team", team, 0, self.teams - 1)
@@ -73,24 +79,22 @@ class FogQuestions(FogMap):
         """uint8 [row, column]: 0 unknown, 1 explored, 2 visible."""
         return self.explored(team, layer).view(np.uint8) + self.visible(team, layer)
 
-    def _side(self, team: int | None, layer: int | None) -> np.ndarray:
-        """The indices of the units whose sight a team has."""
+    def _side(self, team: int | None, layer: int | None) -> Part:
+        """The units whose sight a team has."""
         self._span(0 if team is None else team, layer)
-        teams, layers = np.divmod(self.muster.units.planes, self.layers)
-        chosen = np.ones(len(teams), bool) if team is None else self.planes.allied(team)[teams]
-        return np.flatnonzero(chosen if layer is None else chosen & (layers == layer))
+        teams = (1 << self.teams) - 1 if team is None else int(self.planes.allies[int(team)])
+        return _side(self.muster.units, teams, self.layers, None if layer is None else int(layer))
 
     def _sightings(
-        self, units: Units, ticks: np.ndarray, pairs: Iterable[tuple[np.ndarray, np.ndarray]]
+        self, commands: Commands, units: Units, ticks: np.ndarray, pairs: Iterable[tuple[np.ndarray, np.ndarray]]
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Of each batch of (units, points), the pairs in which the unit sees the point."""
-        with Commands() as commands:
-            veil = self._veil(commands)
-            for seers, targets in pairs:
-                seen = self.sight.clear(commands, units, seers, ticks.take(targets, 0), self._settings.occlusion, veil)
-                yield seers.compress(seen), targets.compress(seen)
+        veil = self._veiled(commands, self.muster.units)
+        for seers, targets in pairs:
+            seen = self.points.clear(commands, units, seers, ticks.take(targets, 0), self._settings.occlusion, veil)
+            yield seers.compress(seen), targets.compress(seen)
 
-    def _seen_by_any(self, units: Units, ticks: np.ndarray) -> np.ndarray:
+    def _seen_by_many(self, commands: Commands, units: Units, ticks: np.ndarray) -> np.ndarray:
         seen = np.zeros(len(ticks), bool)
 
         def undecided() -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -101,15 +105,23 @@ class FogQuestions(FogMap):
                 wanted = ~seen.take(targets := left.take(targets))
                 yield seers.compress(wanted), targets.compress(wanted)
 
-        for _, targets in self._sightings(units, ticks, undecided()):
+        for _, targets in self._sightings(commands, units, ticks, undecided()):
             seen[targets] = True
         return seen
 
     def can_see(self, points: ArrayLike, team: int = 0, layer: int | None = None) -> np.ndarray:
         """(N,) bool: whether a team sees each of (N, 2) points, exactly there and not at the centre of its cell."""
+        with Commands() as commands:
+            return self.sighted(commands, points, team, layer)
+
+    def sighted(self, commands: Commands, points: ArrayLike, team: int, layer: int | None = None) -> np.ndarray:
+        """For fogbank's later packages: `can_see`, in one submission with what `commands` holds so far."""
         self._span(team, layer)
-        ticks = self.grid.ticks("points", points)
-        seen = self._seen_by_any(self.muster.units[self._side(team, layer)], ticks)
+        ticks, units = self.grid.ticks("points", points), self.muster.units.only(self._side(team, layer))
+        veil = self._veiled(commands, self.muster.units)
+        seen = self.points.seen_by_any(commands, units, ticks, self._settings.occlusion, veil)
+        if seen is None:
+            seen = self._seen_by_many(commands, units, ticks)
         if self.planes.has_revealed:
             on_map = np.flatnonzero(((ticks >= 0) & (ticks // TICKS < self.size)).all(axis=1))
             x, y = ticks[on_map].T // TICKS
@@ -120,18 +132,19 @@ class FogQuestions(FogMap):
     def who_sees(self, points: ArrayLike, team: int | None = None, layer: int | None = None) -> np.ndarray:
         """(K, 2) sorted rows of (point, unit), as indices into `points` and the last update's positions."""
         ticks, side = self.grid.ticks("points", points), self._side(team, layer)
-        units = self.muster.units[side]
-        found = self._sightings(units, ticks, nearby(units, ticks))
-        seers, targets = np.concatenate([np.zeros((2, 0), np.int64), *found], axis=1)
-        return np.stack([targets, side[seers]], axis=1)[np.lexsort((seers, targets))]
+        units = self.muster.units.only(side)
+        with Commands() as commands:
+            found = self._sightings(commands, units, ticks, nearby(units, ticks))
+            seers, targets = np.concatenate([np.zeros((2, 0), np.int64), *found], axis=1)
+        return np.stack([targets, seers if side.rows is None else side.rows[seers]], 1)[np.lexsort((seers, targets))]
 
     def counts(self, team: int | None = 0, layer: int | None = None) -> np.ndarray:
         """int32 [row, column]: how many units of a team and its allies, or of all teams, see each cell."""
-        units, (columns, rows) = self.muster.units[self._side(team, layer)], self.size
+        units, (columns, rows) = self.muster.units.only(self._side(team, layer)), self.size
         if columns * rows > MAX_COUNTED:
             raise ValueError(f"size must be at most {MAX_COUNTED:,} cells for counts")
         with Commands() as commands:
-            veil = self._veil(commands)
+            veil = self._veiled(commands, self.muster.units)
             self._counts.wipe(commands, 4 * columns * rows)
             self.sight.draw(commands, units, self._counts, self._settings.occlusion, veil, counting=True)
             return commands.read(self._counts, np.int32, (rows, columns))
@@ -152,5 +165,13 @@ class FogQuestions(FogMap):
         if len(eyes) != len(targets):
             raise ValueError(f"starts and ends must have the same length, not {len(eyes)} and {len(targets)}")
         with Commands() as commands:
-            veil, seers = self._veil(commands), np.arange(len(eyes))
-            return self.sight.clear(commands, eyes, seers, targets, self._settings.occlusion, veil, ranged=False)
+            veil, seers = self._veiled(commands, eyes), np.arange(len(eyes))
+            return self.points.clear(commands, eyes, seers, targets, self._settings.occlusion, veil, ranged=False)
+
+
+@noted
+def _side(units: Units, teams: int, layers: int, layer: int | None) -> Part:
+    """`teams` has a bit for each."""
+    own_teams, own_layers = np.divmod(units.planes.astype(np.int64), layers)
+    chosen = teams >> own_teams & 1 == 1
+    return units.part(np.flatnonzero(chosen if layer is None else chosen & (own_layers == layer)))

@@ -1,13 +1,16 @@
-"""A world's media as an occluder."""
+"""A world's media as an occluder, through the kernels of vision/smoke.wgsl."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from fogbank.gpu import Commands
+from fogbank.gpu import Bindings, Buffer, Commands, gpu
+from fogbank.gpu.shaders import constant
 from fogbank.vision.grid import MAX_TICKS, TICKS, Grid
+from fogbank.vision.layer import Layer
+from fogbank.vision.planes import Scratch
 from fogbank.vision.settings import FogSettings
 from fogbank.vision.units import Units
 
@@ -15,9 +18,9 @@ if TYPE_CHECKING:
     from fogbank.media.haze import Haze
     from fogbank.media.media import Media
     from fogbank.scene.stage import Stage
-    from fogbank.vision.layer import Layer
 
-_DENSEST_DRIFT = 4.0  # more than the most that a haze's noise adds, in parts of its extinction
+RAYS_AT_ONCE = 1 << 21  # all may be in doubt, at 8 bytes each
+_SHADER = "vision/smoke.wgsl"
 
 
 class Smoky(Protocol):
@@ -33,25 +36,65 @@ class Smoky(Protocol):
 
 
 class Veil:
-    """The media and clouds of a prepared world."""
+    """The media and clouds of one world. Each use begins with `follow`."""
 
-    def __init__(self, world: Smoky, grid: Grid, settings: FogSettings, layers: Sequence["Layer"]) -> None:
-        self.media, self._grid = world.media, grid
-        self.corner = np.array([grid.origin[0], settings.ground, grid.origin[1]]) - world.stage.origin
-        self.opaque = -math.log(settings.smoke_threshold)
-        relief = max(layer.relief for layer in layers)
-        self._summit = self.corner[1] + max(layer.datum + layer.relief for layer in layers)
-        self._clear_range = math.inf  # ticks over which haze alone cannot block
-        if (haze := world.haze) and haze.extinction:
-            metres = self.opaque / (haze.extinction * (1 + _DENSEST_DRIFT * haze.noise))
-            self._clear_range = (metres - relief) * TICKS / grid.cell
+    def __init__(self, media: "Media", grid: Grid, layers: Sequence[Layer]) -> None:
+        from fogbank.vision.slabs import Slabs  # a fog with no world never loads media
+
+        self._media, self._grid, self._layers = media, grid, layers
+        self._slabs, self._doubts = Slabs(media), Scratch("doubtful rays", usage="STORAGE|INDIRECT")
+        self.bindings = Bindings(self._slabs.bindings, doubts=self._doubts, doubting=self._doubts)
+        self._corner, self._opaque = (0.0, 0.0, 0.0), 0.0
+        self._haze: Haze | None = None
+        self._eye_heights: tuple[float, ...] = ()
+
+    def follow(self, world: Smoky, settings: FogSettings, eye_heights: tuple[float, ...]) -> None:
+        """The world is prepared. `eye_heights` are those of the rays to come, the commonest first."""
+        (x, y, z), (left, top) = world.stage.origin.tolist(), self._grid.origin.tolist()
+        self._corner, self._opaque = (left - x, settings.ground - y, top - z), -math.log(settings.smoke_threshold)
+        self._haze, self._eye_heights = world.haze, eye_heights
+
+    def job(self, layer: Layer) -> dict[str, object]:
+        """Its part of a `SightJob`."""
+        x, y, z = self._corner
+        return {"corner": (x, y + layer.datum, z), "opaque": self._opaque}
 
     def near(self, units: Units) -> np.ndarray:
         """Which units may have their sight cut short by media."""
-        boxes = self.media.boxes
-        if self.media.clouds and len(units):
-            clouds = self.media.clouds.boxes()
-            boxes = np.concatenate([boxes, clouds[clouds[:, 0, 1] <= self._summit + units.tallest()]])
-        ticks = (boxes - self.corner)[:, :, ::2].reshape(-1, 4) * (TICKS / self._grid.cell)
+        boxes, clear_range = self._media.boxes, math.inf  # ticks over which haze alone cannot block
+        if self._media.clouds and len(units):
+            summit = self._corner[1] + max(layer.datum + layer.relief for layer in self._layers)
+            clouds = self._media.clouds.boxes()
+            boxes = np.concatenate([boxes, clouds[clouds[:, 0, 1] <= summit + max(units.eye_heights())]])
+        if (haze := self._haze) and haze.extinction:
+            metres = self._opaque / (haze.extinction * (1 + constant(_SHADER, "DENSEST_DRIFT") * haze.noise))
+            clear_range = (metres - max(layer.relief for layer in self._layers)) * TICKS / self._grid.cell
+        ticks = (boxes - self._corner)[:, :, ::2].reshape(-1, 4) * (TICKS / self._grid.cell)
         ticks = np.add(ticks, (-2, -2, 2, 2)).clip(-MAX_TICKS, MAX_TICKS).astype(np.int32)
-        return self._grid.touching(units.boxes(), ticks) | (units.core[:, 2] >= self._clear_range)
+        return self._grid.touching(units.boxes(), ticks) | (units.core[:, 2] >= clear_range)
+
+    def run(
+        self,
+        commands: Commands,
+        kind: str,
+        bindings: Bindings,
+        layer: Layer,
+        threads: int | Buffer,
+        rays: int,
+        form: Mapping[str, int],
+    ) -> None:
+        """Record both rounds for "cells" or "pairs". The first has `threads`, which look along at most `rays`."""
+        level = layer.heights is None
+        slabs = level and self._slabs.update(commands, self._corner[1], self._eye_heights)
+        # Without slabs, most rays that come near smoke are marched, which keeps a GPU busy as it is.
+        lanes = _lanes() if (level or kind == "pairs") and not len(self._media.volumes.boxes) else 1
+        self._doubts.reserve(16 + 8 * rays)
+        self._doubts.wipe(commands, 16)
+        program = self._media.kernel(_SHADER, f"survey_{kind}", HEIGHTS=not level, SLABS=slabs, LANES=lanes, **form)
+        commands.run("sight through smoke", program, bindings, threads)
+        program = self._media.kernel(_SHADER, f"march_{kind}", HEIGHTS=not level, SHARED=lanes > 1, LANES=lanes, **form)
+        commands.run("doubtful sight", program, bindings, self._doubts)
+
+
+def _lanes() -> int:
+    return 1 if gpu().software else 16

@@ -1,49 +1,197 @@
-// Sight through the world's media, by the march that the picture and the world's own queries use.
+// Sight through the world's media, in two rounds. A survey settles the rays that are plainly clear or plainly blocked.
+// Those that it leaves in doubt are listed, and get the march that the picture and the world's own queries use.
 #include "media/queries.wgsl"
 #include "vision/cells.wgsl"
 #include "vision/pairs.wgsl"
+#include "vision/slabs.wgsl"
 
-fn at_eye_height(index: u32, point: vec2i) -> vec3f {
-    var height = traits[index * job.traits_stride].eye_height;
+const DENSEST_DRIFT = 4.0; // more than the most that a haze's noise adds, in parts of its extinction
+const SURVEYED_CLOUDS = 64u; // a ray with more under it is left in doubt
+
+struct Doubts {
+    groups: vec3u,
+    count: u32,
+    list: array<vec2u>, // a cell of a staged strip or a pair, and the part of its ray that may meet smoke
+}
+
+struct Doubting {
+    groups: array<atomic<u32>, 3>,
+    count: atomic<u32>,
+    list: array<vec2u>,
+}
+
+@bind var<storage> doubts: Doubts;
+@bind var<storage, read_write> doubting: Doubting; // the same buffer
+
+var<workgroup> shared_depths: array<f32, 64>;
+
+struct Gaze {
+    origin: vec3f,
+    run: vec3f,
+    eye_height: f32,
+}
+
+fn gaze_of(index: u32, eye: vec2i, point: vec2i) -> Gaze {
+    let eye_height = traits[index * job.traits_stride].eye_height;
+    var heights = vec2f(eye_height);
     if HEIGHTS {
-        height += ground_at(point);
+        heights += vec2f(ground_at(eye), ground_at(point));
     }
-    let flat = vec2f(point) * (job.cell / 1024.0);
-    return job.corner + vec3f(flat.x, height, flat.y);
+    let flat = vec4f(vec4i(eye, point)) * (job.cell / 1024.0);
+    let origin = job.corner + vec3f(flat.x, heights.x, flat.y);
+    return Gaze(origin, job.corner + vec3f(flat.z, heights.y, flat.w) - origin, eye_height);
 }
 
-fn behind_smoke(index: u32, eye: vec2i, point: vec2i) -> bool {
-    let origin = at_eye_height(index, eye);
-    return media_between(origin, at_eye_height(index, point) - origin) > job.opaque;
+fn may_meet_clouds(gaze: Gaze) -> bool {
+    let per_run = reciprocal(gaze.run);
+    var met = false;
+    var under = true;
+    for (var i = 0u; (i < cloud_census.left) & under & !met; i++) {
+        let index = cloud_places[i].by_height;
+        let low = cloud_places[index].centre - cloud_places[index].extent;
+        let inside = box_span(low, low + 2.0 * cloud_places[index].extent, gaze.origin, per_run);
+        under = low.y <= gaze.origin.y + max(gaze.run.y, 0.0);
+        met = (max(inside.x, 0.0) <= min(inside.y, 1.0)) | (i == SURVEYED_CLOUDS);
+    }
+    return met;
+}
+
+// Noise may take all of a haze away, or add to it: see `haze_unevenness`.
+fn haze_depth_bounds(origin: vec3f, direction: vec3f, reach: f32) -> vec2f {
+    let span = haze_span(origin, direction, 0.0, reach);
+    let even = even_haze_depth(origin + span.x * direction, direction, span.y - span.x);
+    return even * max(1.0 + vec2f(-DENSEST_DRIFT, DENSEST_DRIFT) * haze.noise, vec2f(0.0));
+}
+
+fn survey(gaze: Gaze) -> Survey {
+    let reach = length(gaze.run);
+    let direction = gaze.run / max(reach, 1e-20);
+    let per_run = reciprocal(direction);
+    var it = Survey(vec2f(0.0), vec2f(FAR, -FAR), 0u);
+    if HAS_HAZE {
+        it.depths = haze_depth_bounds(gaze.origin, direction, reach);
+    }
+    // Boxes are sought apart from what is done with one, which a CPU would do for each that it looked at.
+    for (var i = 0u; (i < media.boxes) & (it.depths.x <= job.opaque);) {
+        var span = vec2f(0.0);
+        for (; (i < media.boxes) & (span.x >= span.y); i++) {
+            span = clamp(box_span(boxes[i].low, boxes[i].high, gaze.origin, per_run), vec2f(0.0), vec2f(reach));
+        }
+        var start = NONE;
+        if SLABS {
+            let levels = select(vec4u(NONE), slab_starts[min(i, MAX_BODIES) - 1u], slab_job.eye_heights == vec4f(gaze.eye_height));
+            start = select(NONE, min(min(levels.x, levels.y), min(levels.z, levels.w)), i <= media.bodies);
+            cross_slab(&it, boxes[i - 1u], start, gaze.origin, direction, select(span, span.xx, start == NONE), job.opaque);
+        }
+        if (start == NONE) & (span.x < span.y) {
+            it.depths.y = FAR;
+            it.touched = vec2f(min(it.touched.x, span.x), max(it.touched.y, span.y));
+        }
+    }
+    if HAS_CLOUDS {
+        it.depths.y = select(it.depths.y, FAR, may_meet_clouds(gaze));
+    }
+    it.touched = (it.touched + vec2f(-TEXEL, TEXEL)) / max(reach, 1e-6);
+    return it;
+}
+
+fn is_doubtful(it: Survey) -> bool {
+    return (it.depths.x <= job.opaque) & (it.depths.y > job.opaque);
+}
+
+fn list_doubt(which: u32, it: Survey) {
+    let place = atomicAdd(&doubting.count, 1u);
+    doubting.list[place] = vec2u(which, pack2x16unorm(it.touched + vec2f(-2e-5, 2e-5)));
+    if (place * LANES) % 64u == 0u {
+        atomicMax(&doubting.groups[0], min(place * LANES / 64u + 1u, 32768u));
+        atomicStore(&doubting.groups[1], 1u);
+        atomicStore(&doubting.groups[2], 1u);
+    }
+}
+
+// A GPU takes about a microsecond over each step, so LANES threads share a ray. All of a workgroup call this together.
+fn is_blocked(gaze: Gaze, touched: u32, thread: u32, wanted: bool) -> bool {
+    let reach = select(0.0, length(gaze.run), wanted);
+    let direction = gaze.run / max(reach, 1e-20);
+    let lane = thread % LANES;
+    let part = vec2f(f32(lane), f32(lane + 1u)) / f32(LANES);
+    let span = reach * unpack2x16unorm(touched);
+    var depth = boxes_between(gaze.origin, direction, span.x + part * max(span.y - span.x, 0.0), job.opaque);
+    if HAS_HAZE {
+        depth += haze_between(gaze.origin + part.x * reach * direction, direction, reach / f32(LANES));
+    }
+    if HAS_CLOUDS {
+        depth += clouds_between(gaze.origin, gaze.run, select(0.0, job.opaque - depth, wanted & (lane == 0u)));
+    }
+    if SHARED {
+        shared_depths[thread] = depth;
+        workgroupBarrier();
+        for (var other = 1u; other < LANES; other++) {
+            depth += shared_depths[(thread + other) % 64u];
+        }
+        workgroupBarrier();
+    }
+    return depth > job.opaque;
 }
 
 @compute @workgroup_size(64)
-fn strike_smoke(@builtin(global_invocation_id) id: vec3u) {
-    let it = candidate_for(thread_index(id));
-    var wanted = it.bit != 0u;
-    let cell = it.point >> vec2u(10u);
-    let word = word_of(units[min(it.index, job.count - 1u)], cell);
-    let bit = other_bit_order(vec4u(1u << u32(cell.x & 31))).x;
-    // Where it does not matter who sees a cell, one clear march spares all later units of the team theirs.
-    if ANY_SEER && wanted {
-        wanted = (atomicLoad(&canvas[word]) & bit) == 0u;
-    }
-    if wanted {
-        let hidden = behind_smoke(it.index, it.eye, it.point);
-        if hidden {
-            atomicAnd(&striking[it.word], ~it.bit);
+fn survey_cells(@builtin(global_invocation_id) id: vec3u) {
+    let run = run_for(job.first + thread_index(id));
+    var clear = 0u;
+    var blocked = 0u;
+    for (var left = unsettled(run); left != 0u; left &= left - 1u) {
+        let bit = firstTrailingBit(left);
+        let it = survey(gaze_of(run.index, run.eye, point_in(run, bit)));
+        clear |= u32(it.depths.y <= job.opaque) << bit;
+        blocked |= u32(it.depths.x > job.opaque) << bit;
+        if is_doubtful(it) {
+            list_doubt(32u * run.staged + bit, it);
         }
-        if ANY_SEER && !hidden {
-            atomicOr(&canvas[word], bit);
+    }
+    settle(run, clear, blocked);
+}
+
+@compute @workgroup_size(64)
+fn march_cells(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+    for (var first = group.x * (64u / LANES); first < doubts.count; first += groups.x * (64u / LANES)) {
+        let place = first + thread / LANES;
+        let doubt = doubts.list[min(place, doubts.count - 1u)];
+        let run = run_at(doubt.x >> 5u, 1u << (doubt.x & 31u));
+        var wanted = place < doubts.count;
+        if ANY_SEER {
+            wanted &= unpainted(run) != 0u;
+        }
+        let blocked = is_blocked(gaze_of(run.index, run.eye, point_in(run, doubt.x & 31u)), doubt.y, thread, wanted);
+        // A lane that left off early had seen the cell painted, so what it adds no longer matters.
+        if wanted & (thread % LANES == 0u) {
+            settle(run, select(run.bits, 0u, blocked), select(0u, run.bits, blocked));
         }
     }
 }
 
+fn gaze_along(pair: u32) -> Gaze {
+    let asked = pairs[pair];
+    return gaze_of(u32(asked.z), units[asked.z].xy, asked.xy);
+}
+
 @compute @workgroup_size(64)
-fn part_by_smoke(@builtin(global_invocation_id) id: vec3u) {
+fn survey_pairs(@builtin(global_invocation_id) id: vec3u) {
     let pair = thread_index(id);
     if undecided(pair) {
-        let asked = pairs[pair];
-        parted[pair] = u32(behind_smoke(u32(asked.z), units[asked.z].xy, asked.xy));
+        let it = survey(gaze_along(pair));
+        part_if(pair, it.depths.x > job.opaque);
+        if is_doubtful(it) {
+            list_doubt(pair, it);
+        }
+    }
+}
+
+@compute @workgroup_size(64)
+fn march_pairs(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+    for (var first = group.x * (64u / LANES); first < doubts.count; first += groups.x * (64u / LANES)) {
+        let place = first + thread / LANES;
+        let doubt = doubts.list[min(place, doubts.count - 1u)];
+        let blocked = is_blocked(gaze_along(doubt.x), doubt.y, thread, place < doubts.count);
+        part_if(doubt.x, blocked & (place < doubts.count) & (thread % LANES == 0u));
     }
 }

@@ -1,6 +1,9 @@
 """Units as vision/units.wgsl reads them, and the shapes that they may see in."""
 
-from dataclasses import dataclass
+import functools
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,12 +18,37 @@ MAX_CORNERS = 64
 MAX_HEIGHT = 1e6  # metres
 _SECTOR_BITS, _SHAPE_BITS = 3 << 8, 255 << 16
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def noted(work: Callable[Concatenate["Units", Arguments], Result]) -> Callable[Concatenate["Units", Arguments], Result]:
+    """For what does not depend on where units stand. It is worked out once for an army that only moves."""
+
+    @functools.wraps(work)
+    def recall(units: "Units", /, *values: Arguments.args, **named: Arguments.kwargs) -> Result:
+        if (key := (work, *values)) not in units.notes:
+            units.notes[key] = work(units, *values, **named)
+        found: Result = units.notes[key]
+        return found
+
+    return recall
+
+
+class Part(NamedTuple):
+    """Some of an army, wherever it stands."""
+
+    rows: np.ndarray | None  # None for all
+    traits: np.ndarray
+    notes: dict[Hashable, Any]
+
 
 @dataclass(frozen=True)
 class Units:
     core: np.ndarray  # (N, 4) int32
     traits: np.ndarray  # (N, 8) int32, or one row for all
     alike: bool = False  # all are known to have the same radius and flags, which saves passes over them
+    notes: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
     def none(cls) -> "Units":
@@ -32,9 +60,20 @@ class Units:
     def __getitem__(self, chosen: np.ndarray | slice) -> "Units":
         shared = len(self.traits) == 1
         if isinstance(chosen, slice):
+            if chosen.indices(len(self)) == (0, len(self), 1):
+                return self
             return Units(self.core[chosen], self.traits if shared else self.traits[chosen], self.alike)
         rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # `take` is ten times as fast as indexing
         return Units(self.core.take(rows, 0), self.traits if shared else self.traits.take(rows, 0), self.alike)
+
+    def part(self, rows: np.ndarray) -> Part:
+        """`rows` rise, and none comes twice."""
+        if len(rows) == len(self):
+            return Part(None, self.traits, {})
+        return Part(rows, self.traits if len(self.traits) == 1 else self.traits.take(rows, 0), {})
+
+    def only(self, part: Part) -> "Units":
+        return self if part.rows is None else Units(self.core.take(part.rows, 0), part.traits, self.alike, part.notes)
 
     @property
     def planes(self) -> np.ndarray:
@@ -51,10 +90,20 @@ class Units:
         x, y, radius, _ = self.core.T
         return np.array([x - radius, y - radius, x + radius, y + radius]).T
 
-    def tallest(self) -> float:
-        """The greatest eye height."""
-        return float(self.traits[:, 6].view(np.float32).max())
+    @noted
+    def eye_heights(self) -> tuple[float, ...]:
+        """Each once, the commonest first."""
+        heights = self.traits[:, 6].view(np.float32)
+        if len(heights) > 1:
+            heights, counts = np.unique(heights, return_counts=True)
+            heights = heights[np.argsort(-counts, kind="stable")]
+        return tuple(heights.tolist())
 
+    @noted
+    def last_plane(self) -> int:
+        return int((self.varied[:, 3] & 255).max(initial=0))
+
+    @noted
     def kinds(self) -> dict[str, bool]:
         """The code that these units need of a shader."""
         used = int(np.bitwise_or.reduce(self.varied[:, 3]))
@@ -105,24 +154,36 @@ class Roster:
         self._grid, self._count = grid, len(self._eyes)
         self._radii: np.ndarray | int = 0
         self._flags: np.ndarray | int = 0
-        self._told: list[tuple[type, object]] | None = None
+        self._told: list[object] | None = None
         self._traits = np.zeros((1, 8), np.int32)
+        self._rest: np.ndarray | None = None  # the radius and flags of each unit, or of all, as one number
+        self._notes: dict[Hashable, Any] = {}
 
     def units(self) -> Units:
-        rest = np.empty((np.broadcast(self._radii, self._flags).size, 2), np.int32)
-        rest[:, 0], rest[:, 1] = self._radii, self._flags
+        if self._rest is None:
+            rest = np.empty((np.broadcast(self._radii, self._flags).size, 2), np.int32)
+            rest[:, 0], rest[:, 1] = self._radii, self._flags
+            self._rest = rest.view(np.int64)
         core = np.empty((self._count, 2), np.int64)  # NumPy is slow over rows of two, so each pair moves as one number
-        core[:, :1], core[:, 1:] = self._eyes.view(np.int64), rest.view(np.int64)
-        return Units(core.view(np.int32), self._traits, alike=len(rest) == 1)
+        core[:, :1], core[:, 1:] = self._eyes.view(np.int64), self._rest
+        return Units(core.view(np.int32), self._traits, len(self._rest) == 1, self._notes)
 
     def follows(self, earlier: "Roster | None", *values: object) -> bool:
-        """Take over all but the positions where `earlier` was told the same plain numbers, and so skip their checks."""
-        if all(isinstance(value, int | float) for value in values):
-            self._told = [(type(value), value) for value in values]
-            if earlier is not None and earlier._told == self._told:
-                self._radii, self._flags, self._traits = earlier._radii, earlier._flags, earlier._traits
-                return True
-        return False
+        """Take over all but the positions where `earlier` was told the same numbers, and so skip their checks."""
+        told: list[object] = [self._count]
+        for value in values:
+            if isinstance(value, int | float):
+                told.append((type(value), value))
+            elif type(value) is np.ndarray and value.dtype.kind in "iuf":
+                told.append((value.dtype, value.shape, value.tobytes()))
+            else:
+                return False
+        self._told = told
+        if earlier is None or earlier._told != told:
+            return False
+        self._radii, self._flags, self._traits = earlier._radii, earlier._flags, earlier._traits
+        self._rest, self._notes = earlier._rest, earlier._notes
+        return True
 
     def _form(self, value: ArrayLike) -> tuple[tuple[int, ...], str]:
         many = isinstance(value, list | tuple | range) or np.ndim(value) > 0

@@ -9,9 +9,10 @@ struct SightJob {
     size: vec2i, // of the map, in cells
     words: u32,  // in a row of a plane
     count: u32,  // of units, or of pairs
+    first: u32,  // thread, where a dispatch is made in parts
     rows: u32,   // in the tallest window
     strips: u32, // across the widest
-    blocks: u32, // of 8 cells, across the widest window within a strip
+    runs: u32,   // threads that share a strip, for occluders that are asked about each cell
     band: u32,   // rows that one thread merges
     wedges: u32, // threads that share half of a unit's sweep over tiles
     slices: u32, // threads that share the walls near a strip
