@@ -56,7 +56,7 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
     let backlit = smoothstep(0.35, 0.95, light.behind);
     tone = 0.43 + look.balance + tone * (1.0 - 0.3 * backlit) - 0.05 * backlit;
     // Light off the ground keeps the underside from being one flat band.
-    let slope = TONE_SLOPE * (1.0 + 2.0 * overhung) * select(1.0, 0.4, tone < 0.25);
+    let slope = TONE_SLOPE * select(1.0, 0.4, tone < 0.25);
     tone = max(tone, 0.15 + 0.4 * tone);
 
     let sunward = saturate(0.6 + 0.5 * dot(normal, towards)) * saturate(3.0 + 3.3 * normal.y);
@@ -64,8 +64,8 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
     if !flat && look.rim * width > 0.0 {
         inset = here - smooth_distance(cloud, ray, p + 0.16 * ray.way);
     }
-    let blur = 1.5 * ray.detail + 0.3 * look.band_softness * look.rim_width + 1e-5;
-    return Stroke(tone, slope, look.rim * saturate(0.5 + (width - inset) / blur) * saturate(width / blur), found.x);
+    let blur = ray.detail + 0.3 * look.band_softness * look.rim_width + 1e-5;
+    return Stroke(tone, slope, look.rim * saturate(0.5 + (width - inset) / blur) * saturate(width / (0.15 * look.rim_width + 1e-5)), found.x);
 }
 
 // 1 for a share that is well between 0 and 1, falling to 0 at both.
