@@ -150,7 +150,7 @@ def test_an_outline_is_as_wide_as_asked_and_changes_no_query():
 
 def test_edges_are_traced_again_nearer_to_the_reference():
     world, size = sky_with(fb.Cloud(fb.Puff(1))), (16, 720)
-    camera = fb.Camera.orthographic((0.75, 0, 5), (0.75, 0, 0), 12)
+    camera = fb.Camera.orthographic((0.75, 0, 5), (0.75, 0, 0), 30)
     truth = picture(world, camera, size, "reference")
     errors = [(picture(world, camera, size, fb.Quality(cloud_edges=edges)) - truth).std() for edges in (0.06, 1)]
     assert errors[0] < 0.7 * errors[1]

@@ -1,9 +1,8 @@
 // One beam for each tile and cloud finds the stretch of the cloud that the tile's pixels must look at.
-#include "clouds/bins.wgsl"
+// BEAM_LANES threads share the clouds of a tile.
 #include "clouds/crossing.wgsl"
-#include "scene/view.wgsl"
+#include "clouds/seen.wgsl"
 
-const BEAM_LANES = 8u; // threads to a tile
 const BUSY_ROW = 32u;  // tiles to a row of the dispatch that traces them
 const LISTED = 16u;    // clouds for a tile. Its pixels find any more in the bins
 
@@ -20,7 +19,8 @@ struct NewBusyTiles {
     tiles: array<BusyTile>,
 }
 
-@bind var<storage, read_write> new_busy: NewBusyTiles;
+@bind var<storage, read_write> new_plain_tiles: NewBusyTiles;
+@bind var<storage, read_write> new_unusual_tiles: NewBusyTiles; // those with any cloud that is not plain
 @bind var new_stretches: texture_storage_2d<rgba32uint, write>; // a cloud, and its first and last depth
 
 var<workgroup> listed_by_lane: array<u32, 64>;
@@ -29,33 +29,22 @@ fn stretch_texel(tile: vec2u, entry: u32) -> vec2u {
     return tile * 4u + vec2u(entry & 3u, entry >> 2u);
 }
 
-fn seen_ray(index: u32, cloud: Cloud, ray: ViewRay) -> CloudRay {
-    var own = cloud_ray(cloud, cloud_places[index], ray.start, ray.run);
-    own.front = front_of(index);
-    return own;
-}
-
-// The size of a pixel at a depth, in the cloud's radii.
-fn pixel_in(index: u32, depth: f32) -> f32 {
-    return dot(cloud_job.pixel, vec2f(1.0, max(depth, 0.0))) / cloud_places[index].radius;
-}
-
 // The depths from where the beam first comes near the cloud, to where it last does or is stopped.
 fn beam_through(index: u32, beam: ViewRay) -> vec2f {
-    let cloud = clouds[index];
-    let ray = seen_ray(index, cloud, beam);
-    let pixels = 0.69 * f32(TILE) + cloud_looks[cloud.look].outline;
-    let widest = pixels * pixel_in(index, (2.0 + abeam(ray)) / ray.speed);
+    let seen = seen_along(index, beam);
+    let cloud = seen.cloud;
+    let ray = seen.ray;
+    let pixels = 0.69 * f32(TILE) + seen.look.outline;
+    let widest = pixels * pixel_at(seen, 2.0 + abeam(ray));
     let limits = view.depth_range * ray.speed;
     let span = clamp(cloud_span(cloud, ray, widest), limits.xx, limits.yy);
     let caution = select(1.0, 1.25, ray.front < FAR); // a front is not quite a distance
     let pit = cloud.noise_total * BUMP_PIT + 0.5 * cloud.softness + CLOUD_OPAQUE / max(cloud.density, 1e-6);
-    let spread = pixels * caution * cloud_job.pixel / cloud_places[index].radius / vec2f(1.0, ray.speed);
     var found = vec2f(FAR, -FAR);
     var s = select(span.x, card_at(cloud, ray, span), FLAT);
     var going = span.x < span.y;
     while going {
-        let radius = spread.x + spread.y * max(s, 0.0);
+        let radius = pixels * caution * pixel_at(seen, s);
         let distance = smooth_distance(cloud, ray, ray.start + s * ray.way);
         let clear = (distance - radius - cloud_reach(cloud)) / caution;
         let least = max(0.7 * radius, 0.04);
@@ -72,6 +61,20 @@ fn beam_through(index: u32, beam: ViewRay) -> vec2f {
     return select(found / ray.speed, found, found.x == FAR);
 }
 
+// Gives bit 0 if the beam comes near the cloud, and bit LISTED too if that is not plain.
+fn list_cloud(index: u32, beam: ViewRay, texel: vec2u) -> u32 {
+    let found = beam_through(index, beam);
+    var bits = 0u;
+    if found.x < found.y {
+        textureStore(new_stretches, texel, vec4u(index, bitcast<vec2u>(found), 0u));
+        bits = 1u;
+        if UNUSUAL {
+            bits |= u32(clouds[index].unusual != 0u || clouds[index].melt.amount > 0.0) << LISTED;
+        }
+    }
+    return bits;
+}
+
 @compute @workgroup_size(64, 1)
 fn beams(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let lens = lenses[0];
@@ -80,14 +83,14 @@ fn beams(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
     let beam = ray_through(vec2f(tile * TILE) + 0.5 * f32(TILE));
     var listed = 0u;
     var rank = select(NONE, nth_in_tile(lens, tile, lane), tile.x < lens.tiles.x);
-    for (var entry = lane; entry < LISTED && rank != NONE; entry += BEAM_LANES) {
-        let index = ranks[rank].index;
-        let found = beam_through(index, beam);
-        if found.x < found.y {
-            listed |= 1u << entry;
-            textureStore(new_stretches, stretch_texel(tile, entry), vec4u(index, bitcast<vec2u>(found), 0u));
+    for (var entry = lane; ; entry += BEAM_LANES) { // this tests last, as in clouds/ray.wgsl
+        if rank != NONE {
+            listed |= list_cloud(ranks[rank].index, beam, stretch_texel(tile, entry)) << entry;
+            rank = nth_in_tile(lens, tile, entry + BEAM_LANES);
         }
-        rank = nth_in_tile(lens, tile, entry + BEAM_LANES);
+        if rank == NONE || entry + BEAM_LANES >= LISTED {
+            break;
+        }
     }
     listed_by_lane[thread] = listed;
     workgroupBarrier();
@@ -95,11 +98,20 @@ fn beams(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
         for (var other = 1u; other < BEAM_LANES; other++) {
             listed |= listed_by_lane[thread + other];
         }
-        if listed != 0u || rank != NONE {
-            let place = atomicAdd(&new_busy.count, 1u);
-            new_busy.tiles[place] = BusyTile(tile.x | tile.y << 16u, listed, rank);
+        let busy = BusyTile(tile.x | tile.y << 16u, listed % (1u << LISTED), rank);
+        if UNUSUAL && (listed > busy.listed || rank != NONE) {
+            let place = atomicAdd(&new_unusual_tiles.count, 1u);
+            new_unusual_tiles.tiles[place] = busy;
             if place % BUSY_ROW == 0u {
-                atomicMax(&new_busy.groups[1], place / BUSY_ROW + 1u);
+                atomicMax(&new_unusual_tiles.groups[1], place / BUSY_ROW + 1u);
+            }
+            return;
+        }
+        if listed != 0u || rank != NONE {
+            let place = atomicAdd(&new_plain_tiles.count, 1u);
+            new_plain_tiles.tiles[place] = busy;
+            if place % BUSY_ROW == 0u {
+                atomicMax(&new_plain_tiles.groups[1], place / BUSY_ROW + 1u);
             }
         }
     }

@@ -20,7 +20,7 @@ struct CloudJob {
     step: f32,
     media_high: vec3f,
     backdrop: f32, // see `light_over`
-    most_doubt: f32, // that a pixel's one ray may leave
+    most_contrast: f32, // of a pixel that keeps to one ray
 }
 
 struct Ranked {

@@ -226,6 +226,7 @@ class Clouds:
             "DISSOLVING": len(melting) > 0,
             "CUTTING": bool(rows["melt"]["cutter_radius"].take(left).any()),
             "MANY_OCTAVES": bool((rows["octaves"].take(left) > 1).any()),
+            "UNUSUAL": bool(rows["unusual"].take(left).any()),
         }
         self._media.clouds = self if len(left) else None
         if len(left):

@@ -46,6 +46,7 @@ struct Cloud {
     persistence: f32,
     lacunarity: f32,
     look: u32,
+    unusual: u32, // even while it is whole; see clouds/seen.wgsl
     radius: f32, // in metres, before it dwindles
     melt: Melt,
 }
@@ -87,16 +88,22 @@ fn own_direction(cloud: Cloud, place: CloudPlace, v: vec3f) -> vec3f {
     return turned + place.sway * turned.y;
 }
 
+// `start` and `run` are in radii too, but along the world's axes.
+fn own_ray(cloud: Cloud, own_start: vec3f, own_run: vec3f, start: vec3f, run: vec3f) -> CloudRay {
+    let speed = max(length(own_run), 1e-20);
+    let in_world = cloud.noise_in_world != 0u;
+    let noise_start = select(own_start, start, in_world) * cloud.noise_frequency;
+    let noise_way = select(own_run, run, in_world) * (cloud.noise_frequency / speed);
+    return CloudRay(own_start, own_run / speed, speed, noise_start, noise_way, vec3f(0.0), 0.0, 0.0, FAR);
+}
+
 fn cloud_ray(cloud: Cloud, place: CloudPlace, start: vec3f, run: vec3f) -> CloudRay {
     let per_radius = 1.0 / place.radius;
     let own_start = own_direction(cloud, place, (start - place.centre) * per_radius);
-    let own_run = own_direction(cloud, place, run * per_radius);
-    let speed = max(length(own_run), 1e-20);
-    let in_world = cloud.noise_in_world != 0u;
-    let noise_start = select(own_start, start * per_radius, in_world) * cloud.noise_frequency;
-    let noise_way = select(own_run, run * per_radius, in_world) * (cloud.noise_frequency / speed);
-    let stream = place.stream * f32(any(cloud.melt.sweep != vec3f(0.0)));
-    return CloudRay(own_start, own_run / speed, speed, noise_start, noise_way, place.noise_offset, 0.0, stream, FAR);
+    var ray = own_ray(cloud, own_start, own_direction(cloud, place, run * per_radius), start * per_radius, run * per_radius);
+    ray.noise_offset = place.noise_offset;
+    ray.stream = place.stream * f32(any(cloud.melt.sweep != vec3f(0.0)));
+    return ray;
 }
 
 // How far past its shape's box a cloud may show, but for its outline and anti-aliasing.

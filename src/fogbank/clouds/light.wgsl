@@ -1,6 +1,6 @@
 // Gathers the sun, the lamps and the sky into one light for each cloud.
 #include "ambient/lookup.wgsl"
-#include "clouds/bins.wgsl"
+#include "clouds/seen.wgsl"
 #include "gpu/threads.wgsl"
 #include "scene/tone.wgsl"
 #include "scene/view.wgsl"
@@ -9,8 +9,6 @@
 const USUAL_SUN = 3.0;
 const USUAL_ZENITH = vec3f(0.07, 0.18, 0.5);
 const USUAL_AMBIENT = vec3f(0.265, 0.305, 0.385);
-
-@bind var<storage, read_write> cloud_lights: array<CloudLight>;
 
 // Past the usual, more light would only wash the bands out.
 fn tinted(light: vec3f, tint: f32) -> vec4f {
@@ -59,5 +57,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let overhead = sqrt((lighting.zenith + 1e-6) / (ambient(0.0) + 1e-6) * USUAL_AMBIENT / USUAL_ZENITH);
     let lit = tinted(0.95 * direct + 0.05 * sky + 0.4 * sky * saturate(1.0 - 4.0 * largest(direct) / (largest(sky) + 1e-20)), look.tint);
     let shaded = tinted(0.92 * sky * overhead + 0.08 * direct, 0.7 * look.tint);
-    cloud_lights[index] = CloudLight(bent, outside * behind * saturate(largest(direct) / (largest(sky) + 1e-9)), lit, shaded);
+    keep_seen(index, CloudLight(bent, outside * behind * saturate(largest(direct) / (largest(sky) + 1e-9)), lit, shaded));
 }

@@ -20,11 +20,3 @@ struct Look {
 
 @bind var<storage> cloud_looks: array<Look>;
 @bind var cloud_ramps: texture_2d<f32>; // each look's MAX_BANDS colours, 64 looks to a row
-
-// A cloud's light for one view. One light serves all of it.
-struct CloudLight {
-    towards: vec3f, // in its own frame
-    behind: f32,    // how squarely the light is behind it
-    lit: vec4f,     // a tint, and a gain for `brightened`. All are 1 under the default sun and sky
-    shaded: vec4f,
-}

@@ -1,7 +1,6 @@
 // The colour of a point on a cloud. All of it is artistic.
-#include "clouds/look.wgsl"
+#include "clouds/seen.wgsl"
 #include "scene/tone.wgsl"
-#include "scene/view.wgsl"
 
 const WHITEST = 0.96;    // on the screen. Pure white would take infinite light
 const TONE_SLOPE = 3.6;  // about how fast tone changes for each radius, on a surface that faces the eye
@@ -65,22 +64,20 @@ fn stroke_at(cloud: Cloud, look: Look, light: CloudLight, ray: CloudRay, s: f32,
         inset = here - smooth_distance(cloud, ray, p + 0.16 * ray.way);
     }
     let blur = ray.detail + 0.3 * look.band_softness * look.rim_width + 1e-5;
-    return Stroke(tone, slope, look.rim * saturate(0.5 + (width - inset) / blur) * saturate(width / (0.15 * look.rim_width + 1e-5)), found.x);
-}
-
-// 1 for a share that is well between 0 and 1, falling to 0 at both.
-fn halfway(share: f32) -> f32 {
-    return saturate(20.0 * min(share, 1.0 - share));
+    let strength = look.rim * saturate(width / (0.15 * look.rim_width + 1e-5));
+    return Stroke(tone, slope, strength * saturate(0.5 + (width - inset) / blur), found.x);
 }
 
 fn ramp_color(look: u32, band: f32) -> vec3f {
     return textureLoad(cloud_ramps, vec2u(look % 64u * MAX_BANDS + u32(band), look / 64u), 0).rgb;
 }
 
-// The linear colour that it should have on the screen, and how far out that may be for want of more rays. The view
-// begins at `eye` along the ray.
-fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, eye: f32, ink: f32, flat: bool) -> vec4f {
-    let look = cloud_looks[cloud.look];
+// The linear colour that it should have on the screen. The view begins at `eye` along the ray.
+fn painted(seen: Seen, s: f32, eye: f32, ink: f32, flat: bool) -> vec3f {
+    let cloud = seen.cloud;
+    let look = seen.look;
+    let light = seen.light;
+    let ray = seen.ray;
     let misty = saturate(1.0 - (s - eye) / NEAR_MIST);
     var stroke = stroke_at(cloud, look, light, ray, s + 0.6 * NEAR_MIST * misty * misty, flat);
     stroke.rim *= saturate(1.0 - 2.0 * misty);
@@ -92,13 +89,10 @@ fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, eye: f32, ink
     let edge = clamp(floor(at), 0.0, edges - 1.0);
     let width = clamp(length(vec3f(look.band_softness, stroke.slope * ray.detail * edges / 0.65, 1.5 * misty)), 1e-4, 1.0);
     var over = saturate(0.5 + (at - edge - 0.5) / width);
-    var doubt = halfway(over);
     // Slight gradients keep the lightest band and the darkest from looking cut out.
     over *= 1.0 - (1.0 - look.smoothing) * saturate(0.9 * (1.05 - stroke.tone)) * f32(edge == edges - 1.0);
     let pair = mat2x3f(ramp_color(cloud.look, edge), ramp_color(cloud.look, edge + 1.0));
     var color = mix(pair[0], pair[1], over);
-    doubt *= 0.5 * largest(abs(pair[1] - pair[0])) * (1.0 - look.band_softness / width);
-    doubt = max(doubt, 0.3 * max(halfway(stroke.rim), halfway(ink)));
     color *= 1.0 + 0.5 * clamp(stroke.tone - 0.18, -0.2, 0.0);
     let lightness = (edge + over) / edges;
     // Red comes in first and blue goes last, so at sunset the middle bands are pink and not grey.
@@ -111,7 +105,6 @@ fn painted(cloud: Cloud, light: CloudLight, ray: CloudRay, s: f32, eye: f32, ink
         let radiance = cloud.melt.glow * view.exposure;
         let paler = 0.44 * sqrt(radiance * largest(radiance)) * saturate(0.5 + (glow - 0.85) / max(blur, 0.4));
         color = mix(color, tone_mapped(radiance + paler), saturate(0.5 + glow / max(blur, 0.25)));
-        doubt = max(doubt, min(blur, 0.3) * halfway(0.5 + 0.5 * glow / max(blur, 0.25)));
     }
-    return vec4f(mix(color, brightened(WHITEST * look.outline_color, light.shaded.w), ink), doubt);
+    return mix(color, brightened(WHITEST * look.outline_color, light.shaded.w), ink);
 }

@@ -72,6 +72,7 @@ def cloud_row(cloud: Cloud, stance: Stance, bricks: Bricks, look: int) -> tuple[
         cloud.persistence,
         cloud.lacunarity,
         look,
+        cloud.softness > 0 or cloud.cutoff > 0 or cloud.octaves > 1 or cloud.noise_space == "world",
         stance.radius,
         _melt(cloud, stance, bricks),
     )

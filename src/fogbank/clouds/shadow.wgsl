@@ -19,6 +19,23 @@ fn within(window: vec3f, at: vec2f) -> f32 {
     return shares.x * shares.y;
 }
 
+fn with_shadow(hits: Hits, index: u32, start: vec3f, texel: f32) -> Hits {
+    let cloud = clouds[index];
+    var ray = cloud_ray(cloud, cloud_places[index], start, -lighting.to_sun);
+    ray.front = front_of(index);
+    // A wide edge keeps the shadow from crawling as the cloud moves over the texels.
+    ray.detail = 1.3 * texel * ray.speed;
+    let span = cloud_span(cloud, ray, 0.5 * ray.detail);
+    if span.x < span.y && cloud.shadow > 0.0 {
+        let found = cross_either(cloud, ray, Pen(ray.detail, 0.0, 0.3 * sqrt(ray.detail)), span);
+        let first = select(found.s.y, found.s.x, found.alpha.x > 0.3);
+        if crossing_alpha(found) > FAINTEST {
+            return with_hit(hits, first / ray.speed, cloud.shadow * crossing_alpha(found), 0u);
+        }
+    }
+    return hits;
+}
+
 @compute @workgroup_size(8, 8, 1)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let tile = tiles[MAX_TILES + id.z];
@@ -30,22 +47,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let share = within(shadow_windows[id.z].outer, at) * (1.0 - within(shadow_windows[id.z].inner, at));
     var hits = no_hits(FAR);
     var rank = select(NONE, next_in_tile(lenses[id.z + 1u], id.xy / TILE, 0u), share > 0.0);
-    while rank != NONE && cloud_work < MOST_CLOUD_WORK {
-        let index = ranks[rank].index;
-        let cloud = clouds[index];
-        var ray = cloud_ray(cloud, cloud_places[index], start, -lighting.to_sun);
-        ray.front = front_of(index);
-        // A wide edge keeps the shadow from crawling as the cloud moves over the texels.
-        ray.detail = 1.3 * tile.texel.x * ray.speed;
-        let span = cloud_span(cloud, ray, 0.5 * ray.detail);
-        if span.x < span.y && cloud.shadow > 0.0 {
-            let found = cross_either(cloud, ray, Pen(ray.detail, 0.0, 0.3 * sqrt(ray.detail)), span);
-            let first = select(found.s.y, found.s.x, found.alpha.x > 0.3);
-            if crossing_alpha(found) > FAINTEST {
-                hits = with_hit(hits, first / ray.speed, cloud.shadow * crossing_alpha(found), 0u);
-            }
+    loop { // this tests last, as in clouds/ray.wgsl
+        if rank != NONE {
+            hits = with_shadow(hits, ranks[rank].index, start, tile.texel.x);
+            rank = next_in_tile(lenses[id.z + 1u], id.xy / TILE, rank + 1u);
         }
-        rank = next_in_tile(lenses[id.z + 1u], id.xy / TILE, rank + 1u);
+        if rank == NONE || cloud_work >= MOST_CLOUD_WORK {
+            break;
+        }
     }
     var layering = Layering();
     while hits.depths.x < FAR {

@@ -15,7 +15,9 @@ from fogbank.media.quality import Quality
 
 CLOUD_VIEWS = ("cloud_distance", "cloud_normal", "cloud_noise", "cloud_dissolve")
 _BEAMS, _VIEW = "clouds/beams.wgsl", "clouds/view.wgsl"
-_BEAM_LANES = int(constant(_BEAMS, "BEAM_LANES"))
+_SEEN_TEXELS, _SEEN_ROW = (int(constant("clouds/seen.wgsl", name)) for name in ("SEEN_TEXELS", "SEEN_ROW"))
+_MOST_BOUND = 1 << 27  # bytes: WebGPU's default limit. Past 16 million edges, a pixel keeps its one ray
+_PLAIN: Features = {"UNUSUAL": False, "DISSOLVING": False, "CUTTING": False, "MANY_OCTAVES": False}
 
 
 class CloudView:
@@ -27,17 +29,24 @@ class CloudView:
         self.depth = Texture("cloud depth", "r32uint", (1, 1), "write")
         self.is_among = False
         self._stretches = Texture("cloud stretches", "rgba32uint", (1, 1), "write")
-        self._lights, self._busy = Buffer("cloud light"), Buffer("busy tiles", "STORAGE|INDIRECT")
+        self._seen = Texture("seen clouds", "rgba32uint", (1, 1), "write")
+        self._plain, self._unusual = (Buffer("busy tiles", "STORAGE|INDIRECT") for _ in range(2))
+        self._edges = Buffer("cloud edges")
+        self._lanes = 1 if gpu().software else 4  # a GPU would wait on the tiles with most clouds
         self._fronts = Fronts(bins.bindings, for_view=True)
         self._compiled: set[tuple[object, ...]] = set()
-        written = {
+        written: dict[str, Buffer | Texture] = {
             "stretches": self._stretches,
+            "seen_clouds": self._seen,
+            "edges": self._edges,
             "far_clouds": self.far,
             "near_clouds": self.near,
             "cloud_depth": self.depth,
         }
-        self.bindings = Bindings(bins.bindings, cloud_fronts=self._fronts.found, cloud_lights=self._lights)
-        self.bindings.update(busy_tiles=self._busy, new_busy=self._busy)
+        self.bindings = Bindings(bins.bindings, cloud_fronts=self._fronts.found)
+        self.bindings.update(new_plain_tiles=self._plain, new_unusual_tiles=self._unusual, busy_tiles=self._plain)
+        self.bindings.update(plain_tally=self._plain, unusual_tally=self._unusual)
+        self._for_unusual = Bindings(self.bindings, busy_tiles=self._unusual)
         self.bindings.update(written | {f"new_{name}": texture for name, texture in written.items()})
 
     def trace(
@@ -62,24 +71,29 @@ class CloudView:
             media_low=low,
             media_high=high,
             backdrop=backdrop,
-            most_doubt=quality.cloud_edges,
+            most_contrast=quality.cloud_edges,
         )
         tiles = tiles_over(size)
         self._stretches.resize((4 * tiles[0], 4 * tiles[1]))
-        self._busy.reserve(16 + 12 * tiles[0] * tiles[1])
+        for busy in (self._plain, self._unusual):
+            busy.reserve(16 + 12 * tiles[0] * tiles[1])
         for texture in (self.far, *(self.near, self.depth) * self.is_among):
             texture.resize(size)
-        self._lights.reserve(48 * len(clouds.radii))
+        self._seen.resize((_SEEN_TEXELS * _SEEN_ROW, -(-len(clouds.radii) // _SEEN_ROW)))
+        self._edges.reserve(min(8 + 8 * 64 * tiles[0] * tiles[1] * retrace, _MOST_BOUND))
         constants: Features = {
             "FLAT": quality.flat_clouds,
             "SAMPLES": samples,
-            "SUPERSAMPLED": samples > 1 or retrace,
+            "SUPERSAMPLED": samples > 1,
+            "BEAM_LANES": self._lanes,
             "RETRACE": retrace,
             "AMONG_MEDIA": self.is_among,
             "CLOUD_DEBUG": CLOUD_VIEWS.index(debug) + 1 if debug in CLOUD_VIEWS else 0,
             "WHOLE_BOXES": debug == "cloud_distance",
             **clouds.features,
         }
+        self._compile_ahead(constants)
+        constants["UNUSUAL"] = constants["UNUSUAL"] or constants["DISSOLVING"]
         # Dispatches that share a name share a pass, in which a GPU overlaps them. All but the last are mostly waiting.
         if clouds.melting:
             self._fronts.cast(commands, "cloud bins", clouds.melting, constants)
@@ -87,11 +101,14 @@ class CloudView:
         commands.run("cloud bins", kernel(_VIEW, "clear", **constants), bindings, size)
         if clouds.melting:
             self._fronts.find(commands, clouds.melting, len(clouds.radii))
-        self._compile_ahead(constants)
         beams = kernel(_BEAMS, "beams", **constants)
-        commands.run("cloud beams", beams, bindings, (tiles[0] * _BEAM_LANES, tiles[1]))
+        commands.run("cloud beams", beams, bindings, (tiles[0] * self._lanes, tiles[1]))
         self._shadows.draw(commands, self._bins.bindings, quality.flat_clouds)
-        commands.run("clouds", kernel(_VIEW, "trace", **constants), bindings, self._busy)
+        batches = [(constants | _PLAIN, bindings, self._plain), (constants, self._for_unusual, self._unusual)]
+        for own, bound, busy in batches[: 1 + bool(constants["UNUSUAL"])]:
+            commands.run("clouds", kernel(_VIEW, "trace", **own), bound, busy)
+            if retrace:
+                commands.run("cloud edges", kernel(_VIEW, "retrace", **own), bound, busy)
 
     def _compile_ahead(self, constants: Features) -> None:
         """On a GPU, neither a first dissolve nor a first smoke behind a cloud should have to wait for a compiler."""
@@ -101,6 +118,10 @@ class CloudView:
         self._compiled.add(key)
         for dissolving, among in itertools.product((False, True), repeat=2):
             coming = constants | {"DISSOLVING": dissolving, "AMONG_MEDIA": among}
-            for shader, entry in ((_BEAMS, "beams"), (_VIEW, "trace"), (_VIEW, "clear"), (SHADOW_SHADER, "main")):
+            coming["UNUSUAL"] = constants["UNUSUAL"] or dissolving
+            for shader, entry in ((_BEAMS, "beams"), (_VIEW, "clear"), (SHADOW_SHADER, "main")):
                 kernel(shader, entry, **coming)
+            for entry in ("trace", "retrace")[: 1 + bool(constants["RETRACE"])]:
+                kernel(_VIEW, entry, **coming)
+                kernel(_VIEW, entry, **coming | _PLAIN)
         compile_fronts(constants)

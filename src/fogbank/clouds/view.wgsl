@@ -1,23 +1,51 @@
 // Clouds as the camera sees them, in the tiles that clouds/beams.wgsl has found busy.
 #include "clouds/ray.wgsl"
 
-struct BusyTiles {
+struct Tally {
     groups: vec3u,
     count: u32,
+}
+
+struct BusyTiles {
+    tally: Tally,
     tiles: array<BusyTile>,
 }
 
+const USUAL_PIXEL = 0.024; // in radii
+
+// A pixel that is to be traced again.
+struct Edge {
+    pixel: u32, // 64 for each place in the busy tiles, and its own in that tile
+    start: f32, // the depth
+}
+
+// The plain tiles' edges are done before the unusual tiles list theirs.
+struct Edges {
+    counts: array<u32, 2>,
+    pixels: array<Edge>,
+}
+
+struct NewEdges {
+    counts: array<atomic<u32>, 2>,
+    pixels: array<Edge>,
+}
+
 @bind var<storage> busy_tiles: BusyTiles;
+@bind var<storage, read_write> plain_tally: Tally;
+@bind var<storage, read_write> unusual_tally: Tally;
 // Light and transmittance. Only the light of the clouds that are behind all media and glass is in it.
 @bind var new_far_clouds: texture_storage_2d<rgba16float, write>;
 // The light and the opacity of the rest, and their depth.
 @bind var new_near_clouds: texture_storage_2d<rgba16float, write>;
 @bind var new_cloud_depth: texture_storage_2d<r32uint, write>;
 
+@bind var<storage> edges: Edges;
+@bind var<storage, read_write> new_edges: NewEdges;
+
 var<workgroup> shared_rays: array<Traced, 64>;
-var<workgroup> doubtful: array<u32, 64>; // pixels of the tile
-var<workgroup> doubtful_count: atomic<u32>;
-var<workgroup> settled_count: u32;
+var<workgroup> shown: array<vec4f, 64>; // how each pixel of the tile looks against the sky
+var<workgroup> edge_count: atomic<u32>;
+var<workgroup> first_edge: u32;
 
 // The light to add for a colour that is premultiplied by `cover`. White is so much light that a plain share of it would
 // leave its edges jagged, so this is what looks like that share over a backdrop of middle grey.
@@ -41,24 +69,24 @@ fn store(pixel: vec2i, far: vec4f, near: vec4f, near_depth: f32) {
 fn clear(@builtin(global_invocation_id) id: vec3u) {
     store(vec2i(id.xy), vec4f(0.0, 0.0, 0.0, 1.0), vec4f(0.0), 0.0);
     if all(id.xy == vec2u(0u)) {
-        atomicStore(&new_busy.groups[0], BUSY_ROW * SAMPLES * SAMPLES);
-        atomicStore(&new_busy.groups[1], 0u);
-        atomicStore(&new_busy.groups[2], 1u);
-        atomicStore(&new_busy.count, 0u);
+        let none = vec3u(BUSY_ROW * SAMPLES * SAMPLES, 0u, 1u);
+        plain_tally = Tally(none, 0u);
+        unusual_tally = Tally(none, 0u);
+        atomicStore(&new_edges.counts[0], 0u);
+        atomicStore(&new_edges.counts[1], 0u);
     }
 }
 
 // The mean over each run of `count` threads, for the first of it.
 fn mean_of_run(own: Traced, thread: u32, count: u32) -> Traced {
-    workgroupBarrier();
     shared_rays[thread] = own;
     workgroupBarrier();
     var sum = own;
     for (var i = 1u; i < count && thread % count == 0u; i++) {
         let other = shared_rays[thread + i];
-        sum = Traced(sum.far + other.far, sum.near + other.near, sum.near_depth + other.near_depth, 0.0);
+        sum = Traced(sum.far + other.far, sum.near + other.near, sum.near_depth + other.near_depth);
     }
-    return Traced(sum.far / f32(count), sum.near / f32(count), sum.near_depth / f32(count), own.doubt);
+    return Traced(sum.far / f32(count), sum.near / f32(count), sum.near_depth / f32(count));
 }
 
 fn store_traced(pixel: vec2u, it: Traced) {
@@ -69,54 +97,90 @@ fn store_traced(pixel: vec2u, it: Traced) {
     store(vec2i(pixel), far, vec4f(light_over(it.near.rgb, it.near.w), it.near.w), depth);
 }
 
-// SAMPLES x SAMPLES threads do each pixel, and as many workgroups each tile. With RETRACE, the pixels that one ray
-// leaves in doubt are then done again with four.
+fn pixel_of(busy: BusyTile, which: u32) -> vec2u {
+    return vec2u(busy.tile & 0xffffu, busy.tile >> 16u) * TILE + vec2u(which % TILE, which / TILE);
+}
+
+// One of the `side` x `side` rays of a pixel.
+fn trace_part(pixel: vec2u, busy: BusyTile, start: f32, thread: u32, side: u32) -> Traced {
+    fineness = 1.0 / f32(side);
+    return trace_ray(vec2f(pixel) + (vec2f(vec2u(thread, thread / side) % side) + 0.5) * fineness, busy, start);
+}
+
+// How far one ray may have left a pixel out: much if it is unlike its neighbours on both sides, or breaks their run.
+fn contrast_at(pixel: vec2u, it: Traced, thread: u32) -> f32 {
+    let both = it.far + it.near;
+    // The eye sees about the root of a colour. Cover counts too, since what is behind may not be sky.
+    let own = vec4f(sqrt(both.rgb + max(1.0 - both.w, 0.0) * sky_along(view_ray(vec2i(pixel)))), 0.2 * both.w) * 0.577;
+    shown[thread] = own;
+    workgroupBarrier();
+    let at = vec2u(thread % TILE, thread / TILE);
+    let before = max(at, vec2u(1u)) - 1u;
+    let after = min(at + 1u, vec2u(TILE - 1u));
+    let row = mat2x4f(shown[before.x + TILE * at.y] - own, shown[after.x + TILE * at.y] - own);
+    let column = mat2x4f(shown[at.x + TILE * before.y] - own, shown[at.x + TILE * after.y] - own);
+    let unlike = sqrt(length(row[0]) * length(row[1]) + length(column[0]) * length(column[1]));
+    let bend = length(vec2f(length(row[0] + row[1]), length(column[0] + column[1])));
+    // A small cloud is mostly edges, so each must be nearer right for the whole to be as good.
+    return (unlike + 0.35 * bend) * select(0.4, 1.0, both.w > 0.0) * clamp(neared.pixel / USUAL_PIXEL, 0.5, 1.6);
+}
+
+// The edges of one tile stay together, since they share clouds.
+fn list_edge(edge: Edge, is_edge: bool, thread: u32) {
+    var own = 0u;
+    if is_edge {
+        own = atomicAdd(&edge_count, 1u);
+    }
+    workgroupBarrier();
+    let count = atomicLoad(&edge_count);
+    if thread == 0u && count > 0u {
+        first_edge = atomicAdd(&new_edges.counts[u32(UNUSUAL)], count);
+    }
+    workgroupBarrier();
+    if is_edge && first_edge + own < arrayLength(&new_edges.pixels) {
+        new_edges.pixels[first_edge + own] = edge;
+    }
+}
+
+// SAMPLES x SAMPLES threads do each pixel, and as many workgroups each tile.
 @compute @workgroup_size(64)
 fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let place = group.y * BUSY_ROW + group.x / (SAMPLES * SAMPLES);
-    let is_busy = place < busy_tiles.count;
-    var busy = BusyTile(0u, 0u, NONE);
-    if is_busy {
-        busy = busy_tiles.tiles[place];
+    if place >= busy_tiles.tally.count {
+        return;
     }
-    let corner = vec2u(busy.tile & 0xffffu, busy.tile >> 16u) * TILE;
-    var side = SAMPLES;
-    var which = (group.x % (SAMPLES * SAMPLES) * 64u + thread) / (SAMPLES * SAMPLES);
-    var wanted = is_busy;
-    for (var done = 0u; ; done += 16u) {
-        let pixel = corner + vec2u(which % TILE, which / TILE);
-        fineness = 1.0 / f32(side);
-        var it = Traced();
-        if wanted {
-            it = trace_ray(vec2f(pixel) + (vec2f(vec2u(thread, thread / side) % side) + 0.5) * fineness, busy);
+    let busy = busy_tiles.tiles[place];
+    let pixel = pixel_of(busy, (group.x % (SAMPLES * SAMPLES) * 64u + thread) / (SAMPLES * SAMPLES));
+    neared = Neared(FAR, 0.0);
+    var it = trace_part(pixel, busy, view.depth_range.x, thread, SAMPLES);
+    if SUPERSAMPLED {
+        it = mean_of_run(it, thread, SAMPLES * SAMPLES);
+    }
+    if thread % (SAMPLES * SAMPLES) == 0u {
+        store_traced(pixel, it);
+    }
+    if RETRACE {
+        if thread == 0u {
+            atomicStore(&edge_count, 0u);
         }
-        if SUPERSAMPLED && side > 1u {
-            it = mean_of_run(it, thread, side * side);
-        }
-        let again = RETRACE && done == 0u && it.doubt > cloud_job.most_doubt;
-        if wanted && !again && thread % (side * side) == 0u {
+        let contrast = contrast_at(pixel, it, thread);
+        list_edge(Edge(64u * place + thread, neared.depth), contrast > cloud_job.most_contrast && neared.depth < FAR, thread);
+    }
+}
+
+// Four threads do each edge. There is a workgroup for each busy tile, but they share the edges evenly.
+@compute @workgroup_size(64)
+fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let count = min(edges.counts[u32(UNUSUAL)], arrayLength(&edges.pixels));
+    for (var first = 16u * (group.y * BUSY_ROW + group.x); first < count; first += 16u * BUSY_ROW * busy_tiles.tally.groups.y) {
+        let edge = edges.pixels[min(first + thread / 4u, count - 1u)];
+        let busy = busy_tiles.tiles[edge.pixel / 64u];
+        let pixel = pixel_of(busy, edge.pixel % 64u);
+        cloud_work = 0.0;
+        let it = mean_of_run(trace_part(pixel, busy, edge.start, thread, 2u), thread, 4u);
+        if thread % 4u == 0u {
             store_traced(pixel, it);
         }
-        var count = 0u;
-        if RETRACE {
-            if done == 0u {
-                if thread == 0u {
-                    atomicStore(&doubtful_count, 0u);
-                }
-                workgroupBarrier();
-                if again {
-                    doubtful[atomicAdd(&doubtful_count, 1u)] = which;
-                }
-                workgroupBarrier();
-                settled_count = atomicLoad(&doubtful_count);
-            }
-            count = workgroupUniformLoad(&settled_count);
-            which = doubtful[(done + thread / 4u) % 64u] % 64u;
-        }
-        if done >= count {
-            break;
-        }
-        side = 2u;
-        wanted = done + thread / 4u < count;
+        workgroupBarrier();
     }
 }

@@ -173,9 +173,9 @@ vec3 stroke_at(vec3 p, Light light) {
 
     float width = rim_width * smoothstep(0.05, 0.7, light.behind) * saturated(0.6 + 0.5 * dot(normal, towards)) * saturated(3.0 + 3.3 * normal.y);
     float inset = width > 0.0 ? here - distance_at(p + 0.16 * way, 0.0) : 0.0;
-    float blur = 1.5 * pixel + 0.3 * band_softness * rim_width + 1e-5;
-    float steepness = 3.6 * (1.0 + 2.0 * overhung) * (tone < 0.25 ? 0.4 : 1.0);
-    return vec3(max(tone, 0.15 + 0.4 * tone), steepness, rim * saturated(0.5 + (width - inset) / blur) * saturated(width / blur));
+    float blur = pixel + 0.3 * band_softness * rim_width + 1e-5;
+    float steepness = 3.6 * (tone < 0.25 ? 0.4 : 1.0);
+    return vec3(max(tone, 0.15 + 0.4 * tone), steepness, rim * saturated(0.5 + (width - inset) / blur) * saturated(width / (0.15 * rim_width + 1e-5)));
 }
 
 // From 0, where the band of glow ends, to 1 at the front.

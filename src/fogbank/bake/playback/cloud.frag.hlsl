@@ -266,10 +266,10 @@ float3 stroke_at(float3 p, Light light)
         _813 = 0.0f;
     }
     float inset = _813;
-    float blur = ((1.5f * pixel) + ((0.300000011920928955078125f * band_softness) * rim_width)) + 9.9999997473787516355514526367188e-06f;
-    float steepness = (3.599999904632568359375f * (1.0f + (2.0f * overhung))) * ((tone < 0.25f) ? 0.4000000059604644775390625f : 1.0f);
+    float blur = (pixel + ((0.300000011920928955078125f * band_softness) * rim_width)) + 9.9999997473787516355514526367188e-06f;
+    float steepness = 3.599999904632568359375f * ((tone < 0.25f) ? 0.4000000059604644775390625f : 1.0f);
     float param_19 = 0.5f + ((width - inset) / blur);
-    float param_20 = width / blur;
+    float param_20 = width / ((0.1500000059604644775390625f * rim_width) + 9.9999997473787516355514526367188e-06f);
     return float3(max(tone, 0.1500000059604644775390625f + (0.4000000059604644775390625f * tone)), steepness, (rim * saturated(param_19)) * saturated(param_20));
 }
 
@@ -353,8 +353,8 @@ float4 cross_cloud(float3 start, float span)
     float entry = 0.0f;
     float inside = 0.0f;
     bool sunk = false;
-    float _1396;
-    float _1419;
+    float _1392;
+    float _1415;
     for (int i = 0; i < 162; i++)
     {
         float2 before = last;
@@ -365,152 +365,152 @@ float4 cross_cloud(float3 start, float span)
         here = float2(s, distance_at(param_1, param_2));
         float per_distance = (s - last.x) / (abs(last.y - here.y) + 9.999999717180685365747194737196e-10f);
         inside += min(s - last.x, max(skin - min(here.y, last.y), 0.0f) * per_distance);
-        bool _1356 = !sunk;
-        bool _1364;
-        if (_1356)
+        bool _1352 = !sunk;
+        bool _1360;
+        if (_1352)
         {
-            _1364 = last.y <= here.y;
+            _1360 = last.y <= here.y;
         }
         else
         {
-            _1364 = _1356;
+            _1360 = _1352;
         }
-        bool _1374;
-        if (_1364)
+        bool _1370;
+        if (_1360)
         {
-            _1374 = last.y < min(before.y, nearest);
+            _1370 = last.y < min(before.y, nearest);
         }
         else
         {
-            _1374 = _1364;
+            _1370 = _1360;
         }
-        if (_1374)
+        if (_1370)
         {
             nearest = last.y;
-            bool2 _1385 = (before.y == 1000000015047466219876688855040.0f).xx;
-            float2 param_3 = float2(_1385.x ? last.x : before.x, _1385.y ? last.y : before.y);
+            bool2 _1381 = (before.y == 1000000015047466219876688855040.0f).xx;
+            float2 param_3 = float2(_1381.x ? last.x : before.x, _1381.y ? last.y : before.y);
             float2 param_4 = last;
             float2 param_5 = here;
             graze = dip(param_3, param_4, param_5);
             if (last.y < 0.0f)
             {
-                _1396 = entry;
+                _1392 = entry;
             }
             else
             {
-                _1396 = graze.x;
+                _1392 = graze.x;
             }
-            graze.x = _1396;
+            graze.x = _1392;
         }
-        bool _1406 = !sunk;
-        bool _1412;
-        if (_1406)
+        bool _1402 = !sunk;
+        bool _1408;
+        if (_1402)
         {
-            _1412 = here.y < 0.0f;
+            _1408 = here.y < 0.0f;
         }
         else
         {
-            _1412 = _1406;
+            _1408 = _1402;
         }
-        bool _1418;
-        if (_1412)
+        bool _1414;
+        if (_1408)
         {
-            _1418 = last.y >= 0.0f;
+            _1414 = last.y >= 0.0f;
         }
         else
         {
-            _1418 = _1412;
+            _1414 = _1408;
         }
-        if (_1418)
+        if (_1414)
         {
-            _1419 = s + (here.y * per_distance);
+            _1415 = s + (here.y * per_distance);
         }
         else
         {
-            _1419 = entry;
+            _1415 = entry;
         }
-        entry = _1419;
-        bool _1440;
+        entry = _1415;
+        bool _1436;
         if (!sunk)
         {
-            _1440 = here.y < ((-0.5f) * width);
+            _1436 = here.y < ((-0.5f) * width);
         }
         else
         {
-            _1440 = sunk;
+            _1436 = sunk;
         }
-        sunk = _1440;
-        bool _1449 = last.y > here.y;
-        bool _1455;
-        if (_1449)
+        sunk = _1436;
+        bool _1445 = last.y > here.y;
+        bool _1451;
+        if (_1445)
         {
-            _1455 = last.y < 1000000015047466219876688855040.0f;
+            _1451 = last.y < 1000000015047466219876688855040.0f;
         }
         else
         {
-            _1455 = _1449;
+            _1451 = _1445;
         }
-        float ahead = clamp((-here.y) * (_1455 ? 2.0f : 1.0f), 0.0f, span - s);
-        bool _1464 = s >= span;
-        bool _1480;
-        if (!_1464)
+        float ahead = clamp((-here.y) * (_1451 ? 2.0f : 1.0f), 0.0f, span - s);
+        bool _1460 = s >= span;
+        bool _1476;
+        if (!_1460)
         {
-            bool _1479;
+            bool _1475;
             if (sunk)
             {
-                _1479 = (density * (inside + ahead)) > 7.0f;
+                _1475 = (density * (inside + ahead)) > 7.0f;
             }
             else
             {
-                _1479 = sunk;
+                _1475 = sunk;
             }
-            _1480 = _1479;
+            _1476 = _1475;
         }
         else
         {
-            _1480 = _1464;
+            _1476 = _1460;
         }
-        if (_1480)
+        if (_1476)
         {
             inside += ahead;
             break;
         }
         s = min((s + max((0.800000011920928955078125f * abs(here.y)) - (0.5f * outer), 0.300000011920928955078125f * abs(here.y))) + least, span);
     }
-    bool _1515;
+    bool _1511;
     if (!sunk)
     {
-        _1515 = here.y < 0.0f;
+        _1511 = here.y < 0.0f;
     }
     else
     {
-        _1515 = sunk;
+        _1511 = sunk;
     }
-    float _1520;
+    float _1516;
     if (sunk)
     {
-        _1520 = (-0.5f) * width;
+        _1516 = (-0.5f) * width;
     }
     else
     {
-        _1520 = here.y;
+        _1516 = here.y;
     }
-    float2 ending = float2(_1515 ? entry : s, _1520);
+    float2 ending = float2(_1511 ? entry : s, _1516);
     float2 closest = float2(graze.y, ending.y);
     float depth = density * max(inside, min(sqrt(0.300000011920928955078125f * clamp(outer - min(closest.x, closest.y), 0.0f, pixel)), span));
     float2 param_6 = closest - inked.xx;
     float param_7 = width;
     float2 cover = cover_at(param_6, param_7);
-    float _1566;
+    float _1562;
     if (depth > 7.0f)
     {
-        _1566 = 1.0f;
+        _1562 = 1.0f;
     }
     else
     {
-        _1566 = 1.0f - exp(-depth);
+        _1562 = 1.0f - exp(-depth);
     }
-    float body = _1566;
+    float body = _1562;
     float2 alpha = cover * body;
     alpha *= clamp(1.0f.xx + min(((alpha - cutoff.xx) * width) / max(pixel, 9.9999999747524270787835121154785e-07f).xx, (10.0f * (body - cutoff)).xx), 0.0f.xx, 1.0f.xx);
     float2 param_8 = closest;
@@ -519,20 +519,20 @@ float4 cross_cloud(float3 start, float span)
     float2 shown = float2(alpha.x, max(alpha.y - alpha.x, 0.0f));
     Light light = staged_light();
     float4 sum = 0.0f.xxxx;
-    float _1653;
+    float _1649;
     for (int i_1 = 0; i_1 < 2; i_1++)
     {
         if (shown[i_1] > 0.0f)
         {
             if (i_1 == 0)
             {
-                _1653 = graze.x;
+                _1649 = graze.x;
             }
             else
             {
-                _1653 = ending.x;
+                _1649 = ending.x;
             }
-            float3 param_10 = start + (way * _1653);
+            float3 param_10 = start + (way * _1649);
             Light param_11 = light;
             float param_12 = ink[i_1];
             sum += (float4(painted(param_10, param_11, param_12), 1.0f) * shown[i_1]);
@@ -551,16 +551,16 @@ float4 play_cloud(float3 end)
     float3 to_eye = eye.xyz - (end * eye.w);
     float3 back = normalize(to_eye);
     float3 room = lerp(end, box_size - end, step(0.0f.xxx, back)) / max(abs(back), 9.999999717180685365747194737196e-10f.xxx);
-    float _1723;
+    float _1719;
     if (eye.w > 0.5f)
     {
-        _1723 = length(to_eye);
+        _1719 = length(to_eye);
     }
     else
     {
-        _1723 = 1000000015047466219876688855040.0f;
+        _1719 = 1000000015047466219876688855040.0f;
     }
-    float span = min(max(min(room.x, min(room.y, room.z)), 0.0f), _1723);
+    float span = min(max(min(room.x, min(room.y, room.z)), 0.0f), _1719);
     float3 near_side = end + (back * (dot(center - end, back) + (0.5f * radius)));
     pixel = length(cross(ddy(near_side), back)) / radius;
     float3 run = mul(-back, own_from_box);
@@ -568,49 +568,49 @@ float4 play_cloud(float3 end)
     float param = dissolve;
     float knot = min(saturated(param) * 64.0f, 63.99900054931640625f);
     front = lerp(fronts[int(knot)], fronts[int(knot) + 1], frac(knot));
-    float4 _1785;
+    float4 _1781;
     if (dissolve < 1.0f)
     {
         float3 param_1 = mul((end + (back * span)) - center, own_from_box);
         float param_2 = span * length(run);
-        _1785 = cross_cloud(param_1, param_2);
+        _1781 = cross_cloud(param_1, param_2);
     }
     else
     {
-        _1785 = 0.0f.xxxx;
+        _1781 = 0.0f.xxxx;
     }
-    float4 shown = _1785;
+    float4 shown = _1781;
     float3 grey = min(shown.xyz / max(shown.w, 9.999999717180685365747194737196e-10f).xxx, 0.300000011920928955078125f.xxx);
     float3 param_3 = min(shown.xyz + (grey * (1.0f - shown.w)), 0.99989998340606689453125f.xxx);
     float3 param_4 = grey;
     float3 light = light_shown_as(param_3) - (light_shown_as(param_4) * (1.0f - shown.w));
-    bool _1840 = tone_curve > 0.5f;
-    bool _1846;
-    if (_1840)
+    bool _1836 = tone_curve > 0.5f;
+    bool _1842;
+    if (_1836)
     {
-        _1846 = shown.w > 0.0f;
+        _1842 = shown.w > 0.0f;
     }
     else
     {
-        _1846 = _1840;
+        _1842 = _1836;
     }
-    float4 _1847;
-    if (_1846)
+    float4 _1843;
+    if (_1842)
     {
-        _1847 = float4(max(light, 0.0f.xxx), shown.w);
+        _1843 = float4(max(light, 0.0f.xxx), shown.w);
     }
     else
     {
-        _1847 = shown;
+        _1843 = shown;
     }
-    return _1847;
+    return _1843;
 }
 
 void frag_main()
 {
     float3 param = place * box_size;
-    float4 _1872 = play_cloud(param);
-    result = _1872;
+    float4 _1868 = play_cloud(param);
+    result = _1868;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
