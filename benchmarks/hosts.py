@@ -132,16 +132,24 @@ def _scenes(world):
 
 def _effect_times(overlay, play):
     """The renderer's call and the device's work for it, which any way of showing the effect has to pay."""
-    effect, times = overlay.renderer.overlay_texture, []
+    effect, world, times = overlay.renderer.overlay_texture, overlay.renderer.world, []
+
+    def wall(call):
+        _wait()
+        idle = milliseconds(_wait)
+        return milliseconds(lambda: (call(), _wait())) - idle
+
+    def prepare():
+        with Commands() as commands:
+            world.prepare(commands)
 
     def timed(*arguments):
-        _wait()
-        idle, frames = milliseconds(_wait), []
-        times.append(milliseconds(lambda: (frames.append(effect(*arguments)), _wait())) - idle)
+        frames = []
+        times[-1] += wall(lambda: frames.append(effect(*arguments)))
         return frames[0]
 
     overlay.renderer.overlay_texture = timed
-    play()
+    play(lambda: times.append(wall(prepare)))  # an adapter may make this part of the renderer's call early
     del overlay.renderer.overlay_texture
     return times
 
@@ -153,8 +161,8 @@ def _cost(host, target, frames):
     turns = np.arange(frames) * 2 * np.pi / 100
     cameras = [fb.Camera((7.6 * np.sin(turn), 1.7, 7.6 * np.cos(turn)), (0, 1.9, 0)) for turn in turns]
 
-    def play():
-        return [world.step(FRAME) or milliseconds(functools.partial(draw, camera)) for camera in cameras]
+    def play(first=lambda: None):
+        return [world.step(FRAME) or first() or milliseconds(functools.partial(draw, camera)) for camera in cameras]
 
     def warm(until=1000):
         while not gpu().software and (until := until - sum(play())) > 0:

@@ -5,9 +5,13 @@ from types import SimpleNamespace
 import numpy as np
 from helpers import ground, indexed, level, side_camera, wall
 from PIL import Image
+from pygame import Surface
 
 import fogbank as fb
-from fogbank import bake
+from fogbank import bake, hosts
+from fogbank.formats.maps.reader import read_map
+from fogbank.formats.models import read_model
+from fogbank.formats.movies import write_movie
 from fogbank.hosts import pygame
 
 SIZE = (8, 6)
@@ -65,6 +69,14 @@ CALLS = {
     "sprites.draw": {"cloud": fb.Cloud(fb.Sphere()), "width": 16},
     "veil.surface": {"size": SIZE, "view": [0, 0, 8, 6], "rotation": 30.0, "time": 1.0},
     "veil.minimap": {"size": SIZE},
+    "veil.draw": {"target": Surface(SIZE), "view": [0, 0, 8, 6], "rotation": 30.0, "time": 1.0},
+    "pygame.Overlay": {"fog": lambda stage: stage.fog, **_SIDE},
+    "quality.fog_size": {"size": SIZE},
+    "hosts.Axes": {"order": "x z -y", "metres": 2.0},
+    **{f"axes.{name}": {"points": POINTS} for name in ("to_world", "to_host")},
+    "read_map": {"path": lambda stage: stage.folder / "slices.png", "kind": "mask", "invert": True, "layers": None},
+    "read_model": {"path": lambda stage: stage.folder / "floor.obj"},
+    "write_movie": {"path": lambda stage: stage.folder / "a.gif", "frames": np.ones((1, 2, 2, 3), "u1"), "fps": 2.0},
     "Scene.load": {"path": lambda stage: stage.folder / "floor.obj"},
     "Scene.parse": {"text": "version = 1", "folder": lambda stage: stage.folder, "level": None},
     "scene.seek": {"time": 1.0},
@@ -130,6 +142,9 @@ class Stage(SimpleNamespace):
         super().__init__(folder=folder, world=world, level=world.level, start=world.snapshot(), shape=fb.Sphere())
         self.renderer, self.camera = fb.Renderer(world, SIZE, "low"), side_camera()
         self.scene, self.sprites, self.bake = fb.Scene.parse("version = 1"), fb.CloudSprites(), bake
+        self.quality = fb.Quality("auto")
+        self.pygame, self.hosts, self.axes = pygame, hosts, hosts.Axes("x z -y")
+        self.read_map, self.read_model, self.write_movie = read_map, read_model, write_movie
 
     @property
     def fog(self):

@@ -7,9 +7,11 @@ shadows the two pictures should be the same.
 import sys
 
 import numpy as np
+from hardening.sweep import sweep
 from helpers import box, ground, indexed
 
 import fogbank as fb
+from fogbank.hosts import Axes
 
 SIZE = (320, 200)
 SKY = (0.12, 0.17, 0.28)
@@ -107,6 +109,27 @@ def add_casters(overlay, places):
     """For the OpenGL adapter. The boxes follow `places`."""
     for name in PLACES:
         overlay.add_caster(*indexed(CUBE), lambda name=name: np.block([[np.eye(4, 3), np.c_[[*places[name], 1]]]]))
+
+
+def sweep_settings(make, world, **own):
+    """Of any 3D adapter, which `make` makes, and which takes these arguments of its `own` too."""
+
+    def settings(overlay):
+        found = overlay.exposure, overlay.shadows, overlay.renderer.team, overlay.renderer.whole_smoke
+        getattr(overlay, "close", tuple)()
+        return found
+
+    def assigned(**given):
+        for name, value in given.items():
+            setattr(overlay, name, value)
+        return overlay.exposure, overlay.shadows
+
+    assignable = {"exposure": 2.0, "shadows": True}
+    shared = {"world": world, "axes": Axes(), "quality": "low", "team": 1, "whole_smoke": True, **assignable}
+    sweep(make, shared | own, world.snapshot, settings)
+    overlay = make(world=world, **own)
+    sweep(assigned, assignable, lambda: None, lambda it: it)
+    settings(overlay)
 
 
 class Director:

@@ -1,11 +1,14 @@
 """The OpenGL adapter, in a context with no window."""
 
 import ctypes
+from functools import partial
 
 import moderngl
 import numpy as np
 import pytest
-from helpers import difference, indexed, level
+from hardening import calls
+from hardening.sweep import sweep
+from helpers import difference, indexed, level, smoky_world
 from hosts import stage
 from hosts.moderngl_scene import Scene
 from OpenGL import GL, dispatch
@@ -329,12 +332,33 @@ def test_a_caster_follows_any_matrix_and_is_gone_while_hidden(scene, rng):
         (VIEW, PROJECTION @ VIEW, "projection must"),
         (np.eye(3), PROJECTION, "view must be a 4x4"),
         (VIEW * np.nan, PROJECTION, "view must hold only finite"),
-        (np.diag([0, 0, 0, 1]), PROJECTION, "inverse"),
+        (np.diag([0, 0, 0, 1]), PROJECTION, "view must have an inverse"),
+        (VIEW + np.outer((1, 0, 0, 0), (0, 1, 0, 0)), PROJECTION, "view must not be sheared"),
+        (affine(np.eye(3), 1e9), PROJECTION, "view gives a camera whose position"),
     ],
 )
 def test_bad_matrices_are_refused(overlay, view, projection, message):
     with pytest.raises(ValueError, match=message):
         overlay.draw(view, projection)
+
+
+def test_every_argument_is_refused_when_bad_and_taken_in_any_form(scene):
+    world = smoky_world(volume=10)
+    stage.sweep_settings(Overlay, world, color="srgb")
+    overlay, (vertices, triangles) = Overlay(world, quality=stage.quality()), indexed(stage.CUBE.round() * 2)
+
+    def drawn(**given):
+        scene.context.clear(0.2, 0.4, 0.6)
+        overlay.draw(**given)
+        return picture(scene).tobytes()
+
+    view = [[1, 0, 0, 0], [0, 1, 0, -1], [0, 0, 1, -9], [0, 0, 0, 1]]
+    sweep(drawn, {"view": view, "projection": calls.PROJECTION, "ground": 0.0}, world.snapshot, lambda it: it)
+    caster = {"vertices": vertices.tolist(), "triangles": triangles.tolist(), "model": lambda: view, "solid": True}
+    sweep(overlay.add_caster, caster, world.snapshot, lambda mesh: (mesh.geometry.fingerprint, mesh.solid))
+    sweep(overlay.remove_caster, {"mesh": world.things[-1]}, world.snapshot)
+    moved = partial(overlay.add_caster, vertices, triangles)
+    sweep(lambda model: moved(lambda: model), {"model": view}, world.snapshot, lambda mesh: mesh.position)
 
 
 def test_bad_settings_and_contexts_are_refused(scene, overlay, smoky):

@@ -32,13 +32,19 @@ class Axes:
         return checks.one_or_many("points", points, 3) @ self.host_from_world[:3, :3].T
 
 
+def checked_axes(axes: Axes | None) -> Axes | None:
+    if not isinstance(axes, Axes | None):
+        raise ValueError(f"axes must be an Axes, not {axes!r:.60}")
+    return axes
+
+
 def matrix(name: str, value: ArrayLike) -> np.ndarray:
     """A 4x4 array acts on column vectors. Sixteen numbers in a row are in OpenGL's order, column by column."""
     form = "a 4x4 matrix, or its 16 numbers column by column"
     try:
-        array = checks.real_array(name, value, (16,), form).reshape(4, 4).T
-    except ValueError:
         array = checks.real_array(name, value, (4, 4), form)
+    except ValueError:
+        array = checks.real_array(name, value, (16,), form).reshape(4, 4).T
     return checks.within(name, array, -1e12, 1e12).astype(float)
 
 

@@ -1,13 +1,14 @@
 // Blends the layers over pygfx's picture. pygfx declares the textures, `u_effect` and `Varyings`.
-// This is `blended` in opengl/blend.frag, which says why.
+#include "scene/tone.wgsl"
 
+// A picture for display is taken back through the tone curve, so that it is veiled as fogbank's own surfaces are, and is
+// unchanged where there is no veil. White would be infinitely bright there, and shine through any smoke, so what is
+// over WHITE is only dimmed.
 const WHITE = 0.8;
 
 fn blended(own: vec3f, added: vec3f, kept: vec3f) -> vec3f {
     let held = min(own, vec3f(WHITE));
-    let behind = pow(0.26 * held / (1.0 - held) + 1e-12, vec3f(1.0 / 1.45));
-    let x = pow(mix(added, vec3f(dot(added, vec3f(1.0 / 3.0))), 0.03) + kept * behind + 1e-12, vec3f(1.45));
-    return x / (x + 0.26) + kept * (own - held);
+    return tone_curve(paled(added) + kept * light_shown_as(held)) + kept * (own - held);
 }
 
 @fragment

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fogbank import checks
 from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
-from fogbank.hosts.axes import Axes, matrix, placement
+from fogbank.hosts.axes import Axes, checked_axes
 from fogbank.hosts.casters import Casters
 from fogbank.hosts.layers import Layers
 from fogbank.hosts.view import HostView
@@ -15,6 +14,7 @@ from fogbank.render.renderer import Renderer
 from fogbank.scene.camera import Camera
 from fogbank.scene.lights import PointLight
 from fogbank.scene.mesh import Mesh
+from fogbank.turns import takes_turns
 from fogbank.world.world import World
 
 _DEPTH = "hosts/depth.wgsl"
@@ -22,18 +22,15 @@ _DEPTH = "hosts/depth.wgsl"
 Depth = Buffer | Texture | float
 
 
+@takes_turns
 class BaseOverlay:
     """`exposure` and `shadows` can be assigned. Other names, such as `quality` and `team`, go to `renderer`."""
 
     def __init__(
         self, world: World, *, axes: Axes | None = None, exposure: float = 1.0, shadows: bool = False, **options: Any
     ) -> None:
-        if not isinstance(axes, Axes | None):
-            raise ValueError(f"axes must be an Axes, not {axes!r:.60}")
-        self.axes = axes or Axes()
-        self.exposure = checks.number("exposure", exposure, 1e-6, 1e6)
-        # Whether the sun's shadows of the level and the casters fall on the host's surfaces too.
-        self.shadows = checks.flag("shadows", shadows)
+        self._axes = checked_axes(axes) or Axes()
+        self.exposure, self.shadows = exposure, shadows
         self.renderer = Renderer(world, **options)
         self.camera: Camera | None = None  # that of the last frame that had anything to draw
         self._casters = Casters(world, self.axes)
@@ -43,8 +40,31 @@ class BaseOverlay:
         self._converting = Bindings(depth_job=self._job, new_depth=self._depth)
         self._layers = Layers()
 
+    @property
+    def axes(self) -> Axes:
+        return self._axes
+
+    @property
+    def exposure(self) -> float:
+        return self._exposure
+
+    @exposure.setter
+    def exposure(self, exposure: float) -> None:
+        self._exposure = checks.number("exposure", exposure, 1e-6, 1e6)
+
+    @property
+    def shadows(self) -> bool:
+        """Whether the sun's shadows of the level and the casters fall on the host's surfaces too."""
+        return self._shadows
+
+    @shadows.setter
+    def shadows(self, shadows: bool) -> None:
+        self._shadows = checks.flag("shadows", shadows)
+
     def remove_caster(self, mesh: Mesh) -> None:
         """Take what `add_caster` returned out of the world, and stop following its object."""
+        if not isinstance(mesh, Mesh):
+            raise ValueError(f"mesh must be one that add_caster returned, not {mesh!r:.60}")
         self._casters.remove(mesh)
 
     def _prepare(self) -> bool:
@@ -55,10 +75,9 @@ class BaseOverlay:
             return True
         return not all(isinstance(thing, Mesh | PointLight) for thing in world.things)
 
-    def _view(self, view: ArrayLike, projection: ArrayLike, stored: tuple[float, float]) -> HostView:
+    def _view(self, view: np.ndarray, projection: np.ndarray, stored: tuple[float, float]) -> HostView:
         """A camera that stands still stays the same object, so that what is cached for it lasts."""
-        view, projection = placement("view", view), matrix("projection", projection)
-        key = (view.tobytes(), projection.tobytes(), self.axes, stored, self.exposure)
+        key = (view.tobytes(), projection.tobytes(), stored, self.exposure)
         if self._seen is None or self._seen[0] != key:
             self._seen = key, HostView.of(view, projection, self.axes, stored, self.exposure)
         return self._seen[1]

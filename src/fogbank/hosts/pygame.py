@@ -39,7 +39,8 @@ class Overlay:
     def __init__(self, fog: FogOfWar, team: int = 0, layer: int | None = None) -> None:
         if not isinstance(fog, FogOfWar):
             raise ValueError(f"fog must be a FogOfWar, not {fog!r:.60}")
-        self.fog, self.team, self.layer = fog, checks.whole_number("team", team, 0, fog.teams - 1), layer
+        self.fog, self.team = fog, checks.whole_number("team", team, 0, fog.teams - 1)
+        self.layer = None if layer is None else checks.whole_number("layer", layer, 0, fog.layers - 1)
         self._placing = Record("overlay job", struct(_SHADER, "OverlayJob"))
         self._job = Record("veil job", struct(_SHADER, "VeilJob"))
         self._patches, self._drawn = Buffer("veil patches"), Buffer("fog overlay")

@@ -7,10 +7,11 @@ import numpy as np
 import pygfx
 from pygfx.renderers.wgpu.engine.effectpasses import FullQuadPass
 
+from fogbank import checks
 from fogbank.gpu import GpuError, gpu
 from fogbank.gpu.shaders import source
 from fogbank.gpu.sharing import BorrowedTexture
-from fogbank.hosts.axes import Axes
+from fogbank.hosts.axes import Axes, checked_axes, matrix, placement
 from fogbank.hosts.casters import Piece, parts_of
 from fogbank.hosts.overlay import BaseOverlay
 from fogbank.hosts.view import HostView
@@ -44,7 +45,8 @@ def _checked(name: str, node: object) -> pygfx.WorldObject:
 
 def level_from(node: pygfx.WorldObject, axes: Axes | None = None) -> Level:
     """The triangles of a scene, group or mesh, where they stand now."""
-    return Level.from_parts(parts_of(_pieces(node, _checked("node", node).world.matrix), axes or Axes()))
+    pieces = _pieces(node, _checked("node", node).world.matrix)
+    return Level.from_parts(parts_of(pieces, checked_axes(axes) or Axes()))
 
 
 @takes_turns
@@ -74,15 +76,19 @@ class Overlay(BaseOverlay):
         """Stands in for `renderer.render`. With `flush=False`, what is rendered next lies over the effects."""
         if not isinstance(camera, pygfx.Camera):
             raise ValueError(f"camera must be a pygfx Camera, not {camera!r:.60}")
-        host = self._host
+        if rect is not None:
+            given = checks.real_array("rect", rect, (4,), "x, y, width and height")
+            rect = checks.within("rect", given, 0, checks.MAX_PICTURE_SIDE).astype(float).tolist()
+        clear = None if clear is None else checks.flag("clear", clear)
+        host, flush = self._host, checks.flag("flush", flush)
         drawn = any(node.material is not None for node in _checked("scene", scene).iter(skip_invisible=True))
         host.render(scene if drawn else self._nothing, camera, rect=rect, clear=clear, flush=False)
         if min(host.logical_size) > 0 and self._prepare():
             scale = host.physical_size[1] / host.logical_size[1]  # and pygfx's own rounding
             x, y, width, height = [int(it * scale + 0.4999) for it in rect] if rect else (0, 0, *host.physical_size)
             if width and height:
-                seen = self._view(camera.view_matrix, camera.projection_matrix, (0, 1))
-                self._composite(seen, (x, y), (width, height))
+                view, projection = placement("camera", camera.view_matrix), matrix("camera", camera.projection_matrix)
+                self._composite(self._view(view, projection, (0, 1)), (x, y), (width, height))
         if flush:
             host.flush()
 

@@ -2,10 +2,19 @@
 
 const TONE_CONTRAST = 1.45;
 const TONE_MIDDLE = 0.26;
+const TONE_PALING = 0.03;
+
+fn paled(light: vec3f) -> vec3f {
+    return mix(light, vec3f(dot(light, vec3f(1.0 / 3.0))), TONE_PALING);
+}
+
+fn tone_curve(light: vec3f) -> vec3f {
+    let x = pow(light + 1e-12, vec3f(TONE_CONTRAST));
+    return x / (x + TONE_MIDDLE);
+}
 
 fn tone_mapped(light: vec3f) -> vec3f {
-    let x = pow(mix(light, vec3f(dot(light, vec3f(1.0 / 3.0))), 0.03) + 1e-12, vec3f(TONE_CONTRAST));
-    return x / (x + TONE_MIDDLE);
+    return tone_curve(paled(light));
 }
 
 // The light that is shown as this linear colour, which must be under 1, but for the curve's slight paling.

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 from direct.filter.FilterManager import FilterManager
 from direct.showbase.ShowBase import ShowBase
+from hardening.sweep import sweep
 from helpers import difference
 from hosts import stage
 from hosts.panda3d_scene import soup_node
 from panda3d import core
 
 import fogbank as fb
-from fogbank.hosts.panda3d import Overlay, default_axes
+from fogbank.hosts.panda3d import Overlay, default_axes, level_from
 
 SIZE = (160, 100)
 colors, to_host = stage.Director().colors, default_axes().to_host
@@ -96,10 +97,16 @@ crate.remove_node()
 base.taskMgr.step()
 assert caster not in world
 
-overlay.exposure = -1
+sweep(overlay.add_caster, {"node": nodes["front"], "solid": True}, world.snapshot, lambda mesh: mesh.solid)
+sweep(level_from, {"node": nodes["front"], "axes": default_axes()}, world.snapshot)
+sweep(default_axes, {"metres": 2.0}, world.snapshot, lambda axes: axes.metres)
+stage.sweep_settings(Overlay, fb.World(), base=base, camera=base.cam)
+
+base.camera.set_shear(1, 0, 0)
 sys.stderr = io.StringIO()  # Panda3D prints what it raises
-with pytest.raises(ValueError, match="exposure"):
+with pytest.raises(ValueError, match="sheared"):
     base.taskMgr.step()
 sys.stderr = sys.__stderr__
+base.camera.set_shear(0, 0, 0)
 overlay.close()
 assert difference(shown(), whole).mean() > 3

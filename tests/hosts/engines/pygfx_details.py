@@ -3,6 +3,7 @@
 import numpy as np
 import pygfx
 import pytest
+from hardening.sweep import sweep
 from helpers import difference
 from hosts import stage
 from hosts.pygfx_scene import make_scene
@@ -77,7 +78,8 @@ assert (caster.position, caster.scale) == ((0, 5, 0), (2, 2, 2))
 
 with pytest.raises(ValueError, match="at least one triangle"):
     level_from(pygfx.Group())
-with pytest.raises(ValueError, match="camera"):
-    overlay.render(scene, stage.camera(target))
-with pytest.raises(ValueError, match="renderer"):
-    Overlay(world, canvas)
+drawing = {"scene": scene, "camera": camera, "rect": [0, 0, 16, 10], "clear": True, "flush": False}
+sweep(overlay.render, drawing, world.snapshot, lambda _: overlay.renderer.size)
+sweep(overlay.add_caster, {"node": crate, "solid": True}, world.snapshot, lambda mesh: mesh.solid)
+sweep(level_from, {"node": group, "axes": overlay.axes}, world.snapshot)
+stage.sweep_settings(Overlay, world, renderer=renderer)

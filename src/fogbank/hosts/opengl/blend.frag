@@ -1,4 +1,4 @@
-// Blends the packed layers over a copy of the host's picture. canvas.py defines SAMPLES and LINEAR before this.
+// Blends the packed layers over a copy of the host's picture. canvas.py defines the names in capitals.
 
 #if SAMPLES > 1
 uniform sampler2DMS picture;
@@ -15,18 +15,13 @@ uniform float cleared; // the depth of the sky
 
 out vec4 color;
 
-const uint CLEAR = 0u; // as in packing.wgsl
-const uint SMOOTH = 1u;
-const float WHITE = 0.8;
-
-// A picture for display is taken back through the tone curve of render/finish.wgsl, so that it is veiled as fogbank's
-// own surfaces are, and is unchanged where there is no veil. White would be infinitely bright there, and shine through
-// any smoke, so what is over WHITE is only dimmed.
+// As in hosts/blend.wgsl.
 vec3 blended(vec3 own, vec3 added, vec3 kept) {
     vec3 held = min(own, WHITE);
-    vec3 behind = pow(0.26 * held / (1.0 - held) + 1e-12, vec3(1.0 / 1.45));
-    vec3 x = pow(mix(added, vec3(dot(added, vec3(1.0 / 3.0))), 0.03) + kept * behind + 1e-12, vec3(1.45));
-    return x / (x + 0.26) + kept * (own - held);
+    vec3 behind = pow(TONE_MIDDLE * held / (1.0 - held) + 1e-12, vec3(1.0 / TONE_CONTRAST));
+    vec3 paled = mix(added, vec3(dot(added, vec3(1.0 / 3.0))), TONE_PALING);
+    vec3 x = pow(paled + kept * behind + 1e-12, vec3(TONE_CONTRAST));
+    return x / (x + TONE_MIDDLE) + kept * (own - held);
 }
 
 vec3 linear_from_srgb(vec3 code) {

@@ -7,6 +7,7 @@ from importlib import resources
 
 import numpy as np
 
+from fogbank.gpu.shaders import constant
 from fogbank.hosts.opengl.calls import GL, delete, link, make
 from fogbank.hosts.opengl.packing import Packed
 from fogbank.hosts.opengl.state import integer
@@ -15,6 +16,9 @@ from fogbank.hosts.opengl.target import Target
 _TEXTURES = ("picture", "depths", "depth_bytes", "slots", "added_atlas", "kept_atlas")  # by texture unit
 _PICTURE, _DEPTHS, _DEPTH_BYTES, _SLOTS, _ADDED, _KEPT = range(len(_TEXTURES))
 _COVER = "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }"
+_CURVE = ("WHITE", "TONE_CONTRAST", "TONE_MIDDLE", "TONE_PALING")
+_SHARED = "".join(f"#define {it} {constant('hosts/blend.wgsl', it)}\n" for it in _CURVE)
+_SHARED += "".join(f"#define {it} {constant('hosts/opengl/packing.wgsl', it):.0f}u\n" for it in ("CLEAR", "SMOOTH"))
 _WORDS = ctypes.c_uint32 * (1 << 26)  # more than any buffer; ctypes would keep a new type for each length
 _PIXELS = {  # how the texels of each format are given, where that is not as floats
     GL.GL_R32UI: (GL.GL_RED_INTEGER, GL.GL_UNSIGNED_INT),
@@ -82,7 +86,7 @@ class Canvas:
 
     def _use(self, shader: str, samples: int, linear: bool = False) -> int:
         if not (program := self._programs.get((shader, samples, linear))):
-            head = f"#version 330 core\n#define SAMPLES {samples}\n#define LINEAR {int(linear)}\n"
+            head = f"#version 330 core\n#define SAMPLES {samples}\n#define LINEAR {int(linear)}\n{_SHARED}"
             code = resources.files(__package__).joinpath(shader).read_text(encoding="utf-8")
             GL.glUseProgram(program := link(head + _COVER, head + code))
             self._programs[shader, samples, linear] = program

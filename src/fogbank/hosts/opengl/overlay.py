@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from fogbank import checks
 from fogbank.formats.model import Material
-from fogbank.gpu import Buffer, GpuError, gpu
+from fogbank.gpu import Buffer, Commands, GpuError, gpu
 from fogbank.gpu.device import DRIVER_ADVICE
+from fogbank.hosts.axes import matrix, placement
 from fogbank.hosts.casters import Locator
 from fogbank.hosts.opengl import state
 from fogbank.hosts.opengl.calls import GL, current_context
@@ -26,16 +27,15 @@ from fogbank.turns import takes_turns
 from fogbank.world.world import World
 
 
+@takes_turns
 class ContextOverlay(BaseOverlay):
     """`color` says what the host's framebuffer holds. By default floats are `linear` light, and all else is `srgb`."""
 
     def __init__(self, world: World, *, color: Literal["srgb", "linear"] | None = None, **options: Any) -> None:
-        if color not in (None, "srgb", "linear"):
-            raise ValueError(f"color must be 'srgb', 'linear' or None, not {color!r:.60}")
+        self._color = None if color is None else checks.choice("color", color, ("srgb", "linear"))
         if gpu().backend == "OpenGL":  # wgpu would make its own context current at every call
             raise GpuError(f"Beside an OpenGL host, fogbank needs Vulkan, Metal or DirectX 12. {DRIVER_ADVICE}")
         super().__init__(world, **options)
-        self._color = color
         self._depths = Buffer("host depth")
         self._packer = Packer(self._layers.added, self._layers.kept)
         self._canvas: Canvas | None = None
@@ -53,7 +53,7 @@ class ContextOverlay(BaseOverlay):
                 raise RuntimeError(f"the host's context must be OpenGL 3.3 or newer, not {version[0]}.{version[1]}")
             self._context, self._clip_control = context, state.has_clip_control()
 
-    def _seen_from(self, view: ArrayLike, projection: ArrayLike) -> HostView:
+    def _seen_from(self, view: np.ndarray, projection: np.ndarray) -> HostView:
         seen = self._view(view, projection, state.stored_depths(self._clip_control))
         if self._clip_control and state.integer(GL.GL_CLIP_ORIGIN) == GL.GL_UPPER_LEFT:
             return dataclasses.replace(seen, upside_down=not seen.upside_down)
@@ -62,8 +62,7 @@ class ContextOverlay(BaseOverlay):
     def _composite(self, view: ArrayLike, projection: ArrayLike, ground: float | None) -> None:
         self._enter_context()
         ground = None if ground is None else checks.number("ground", ground, -1e9, 1e9)
-        if self._seen is None:  # so that wrong matrices are refused at once, and not with the first smoke
-            self._seen_from(view, projection)
+        seen = self._seen_from(placement("view", view), matrix("projection", projection))
         self.bytes_moved = 0
         if not (self._prepare() and (pixels := math.prod((target := Target.current()).size))):
             return
@@ -77,7 +76,8 @@ class ContextOverlay(BaseOverlay):
             canvas = self._canvas = self._canvas or Canvas()
             if ground is None:
                 canvas.ask_for_depth(target)
-            seen = self._seen_from(view, projection)
+            with Commands() as commands:
+                self.renderer.world.prepare(commands)
             with canvas.depth() if ground is None else contextlib.nullcontext(np.empty(0)) as depths:
                 canvas.copy_picture(target, samples)
                 self._depths.write(depths)

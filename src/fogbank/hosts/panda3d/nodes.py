@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from panda3d import core
 
-from fogbank.hosts.axes import Axes
+from fogbank.hosts.axes import Axes, checked_axes
 from fogbank.hosts.casters import Piece, parts_of
 from fogbank.scene.level import Level
 
@@ -60,4 +60,4 @@ def pieces(path: core.NodePath, placed: np.ndarray) -> Iterator[Piece]:
 def level_from(node: core.NodePath, axes: Axes | None = None) -> Level:
     """The triangles under a node or an Ursina entity, where they stand now."""
     placed = array(checked("node", node).get_net_transform().get_mat())
-    return Level.from_parts(parts_of(pieces(node, placed), axes or default_axes()))
+    return Level.from_parts(parts_of(pieces(node, placed), checked_axes(axes) or default_axes()))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from panda3d import core
 
+from fogbank.hosts.axes import Axes
 from fogbank.hosts.opengl.overlay import ContextOverlay
 from fogbank.hosts.panda3d.nodes import array, checked, default_axes, pieces
 from fogbank.scene.mesh import Mesh
@@ -18,14 +19,16 @@ _BIN, _SORT = "fogbank", 1000
 class Overlay(ContextOverlay):
     """Draws a world's effects over all that `camera` sees from now on. That is `base.cam` by default."""
 
-    def __init__(self, world: World, base: Any, *, camera: core.NodePath | None = None, **options: Any) -> None:
+    def __init__(
+        self, world: World, base: Any, *, camera: core.NodePath | None = None, axes: Axes | None = None, **options: Any
+    ) -> None:
         if not hasattr(base, "taskMgr") or base.win is None:
             raise ValueError(f"base must be a ShowBase or an Ursina that has a window, not {base!r:.60}")
         if not base.pipe.get_interface_name().startswith("OpenGL"):
             raise ValueError(f"base must draw with OpenGL, not {base.pipe.get_interface_name()}")
         if not base.graphicsEngine.get_threading_model().is_single_threaded():
-            raise ValueError("base must cull and draw in the main thread, since a world is not locked")
-        super().__init__(world, **{"axes": default_axes(), **options})
+            raise ValueError("base must cull and draw in the main thread")
+        super().__init__(world, axes=default_axes() if axes is None else axes, **options)
         self.host_camera = checked("camera", base.cam if camera is None else camera)
         self._root = self.host_camera.get_top()
         self._error: Exception | None = None
