@@ -152,6 +152,8 @@ def test_with_no_display_or_no_extra_a_view_is_a_picture(fogbank, python, tmp_pa
         ("render absent.toml -o a.gif --frames 0:5", "must end in .png or .exr"),
         ("render scene.toml -o a.png --frames 12:20", "frames 0 to 11"),
         ("render scene.toml -o a.gif --time 2", "past the scene's end"),
+        ("render scene.toml -o a.gif --duration 700", "a GIF may last at most 655 seconds"),
+        ("render scene.toml -o a.gif --duration 60 --size 3840x2160", "pixels in all its frames"),
         ("view absent.toml", "absent.toml: No such file"),
         ("view floor.fbx", "must end in .toml for a scene"),
         ("view floor.obj --layer Walls", "only for maps"),

@@ -8,9 +8,11 @@ import time
 
 import numpy as np
 import pytest
+import typer
 from hardening.battle import Battle, is_alike
 
 import fogbank as fb
+from fogbank.app.reporting import reporting
 from fogbank.formats.movies import write_movie
 from fogbank.formats.pictures import write_exr, write_png
 from fogbank.gpu import Commands
@@ -66,6 +68,12 @@ def test_the_software_driver_really_running_out_of_memory(program):
         renderer.size = (8, 8)
         assert np.array_equal(renderer.render(side_camera()).image(), before)
     """)
+
+
+def test_a_command_that_runs_out_of_memory_says_so(capsys):
+    with pytest.raises(typer.Exit), reporting():
+        np.empty(1 << 60, np.uint8)
+    assert "ran out of memory" in capsys.readouterr().err
 
 
 def noise(*shape):

@@ -38,6 +38,7 @@ LIMITS = {
     "All shadow maps together": "shadows.maps.ATLAS_SIDE",
     "Probes of ambient light": "ambient.placing.MAX_PROBES",
     "A movie's frame rate": "formats.movies.MAX_FPS",
+    "Pixels in all of a GIF's frames": "formats.movies.MAX_GIF_PIXELS",
     "A flipbook": "bake.flipbooks.MAX_FRAMES MAX_SIZE",
     "A baked volume": "bake.volumes.MAX_RESOLUTION",
     "Baked blue noise": "bake.noises.MAX_BLUE_SIZE",

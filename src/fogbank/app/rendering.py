@@ -10,7 +10,7 @@ from pathlib import Path
 from fogbank.app.exposure import Exposure, choose_exposure
 from fogbank.app.job import MOVIES, Job
 from fogbank.app.reporting import Progress, progress_bar
-from fogbank.formats.movies import write_movie
+from fogbank.formats.movies import check_gif, write_movie
 from fogbank.formats.pictures import write_exr, write_png
 from fogbank.formats.png import WRITERS
 from fogbank.render.debug import TONE_MAPPED
@@ -40,6 +40,8 @@ def _picture(scene: Scene, job: Job, progress: Progress) -> tuple[str, str]:
 
 def _movie(scene: Scene, job: Job, progress: Progress) -> tuple[str, str]:
     times = _times(scene, job)
+    if job.out.suffix.lower() == ".gif":
+        check_gif(job.out, scene.output.size, len(times), scene.output.fps)
     exposure = _expose(scene, job, times)
     write_movie(job.out, (frame.image() for frame in _draw(scene, job, times, exposure, progress)), scene.output.fps)
     return str(job.out), f"{len(times)} frames at {scene.output.fps:g} a second{exposure.describe()}"

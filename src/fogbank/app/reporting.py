@@ -18,6 +18,9 @@ def reporting() -> Iterator[None]:
     except KeyboardInterrupt:
         typer.echo("fogbank: interrupted", err=True)
         raise typer.Exit(130) from None
+    except MemoryError:
+        typer.echo("fogbank: this machine ran out of memory; try a smaller size or fewer frames", err=True)
+        raise typer.Exit(1) from None
     except (ValueError, OSError, fogbank.GpuError) as error:
         typer.echo(f"fogbank: {' '.join(str(error).splitlines())}", err=True)
         raise typer.Exit(1) from None

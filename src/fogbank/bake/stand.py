@@ -8,7 +8,7 @@ import dataclasses
 import numpy as np
 
 from fogbank.ambient.ambient import Ambient
-from fogbank.gpu import Bindings, Commands, Record, Texture, kernel, struct
+from fogbank.gpu import Bindings, Commands, Texture, kernel
 from fogbank.media.features import Features
 from fogbank.media.quality import Quality
 from fogbank.render.effects import Effects, Shot
@@ -16,6 +16,7 @@ from fogbank.scene.camera import Camera
 from fogbank.scene.lighting import Lighting
 from fogbank.scene.lights import Sky, Sun
 from fogbank.scene.poses import NO_POSES
+from fogbank.scene.view import View
 from fogbank.shadows.shadows import Shadows
 from fogbank.world.world import World
 
@@ -32,7 +33,7 @@ class Stand:
         quality = quality if isinstance(quality, Quality) else Quality(quality)
         self._quality = quality.replace(downscale=1, history=0, antialias=False)  # so light is exactly premultiplied
         self._sparing_quality = self._quality.replace(downscale=min(quality.downscale, 2))
-        self._view = Record("view", struct("scene/view.wgsl", "View"))
+        self._view = View()
         self._sky_depth = Texture("scene depth", "r32uint", (1, 1), "read")
         self.survey, self.cloud_normals = (Texture("survey", "rgba16float", (1, 1), "write") for _ in range(2))
         self.aim(Camera.orthographic((0, 0, 1), (0, 0, 0)), (1, 1))
@@ -59,13 +60,8 @@ class Stand:
         return np.concatenate([self.world.media.boxes, self.world.clouds.boxes()]) + self.world.stage.origin
 
     def aim(self, camera: Camera, size: tuple[int, int]) -> None:
-        """`camera` is orthographic. Submit what has been recorded first."""
-        origin, matrices = self.world.stage.origin, camera.ray_matrices(size)
-        matrices[0, 2] += (eye := camera.position - origin)
-        self._view.values["start_from_pixel"][:, :3], self._view.values["run_from_pixel"][:, :3] = matrices
-        self._view.set(size=size, depth_range=(camera.near, camera.far), exposure=1)
-        pixel_size = np.linalg.norm(matrices[:, 1], axis=1)
-        self.shot = Shot(camera, size, self._quality, None, eye, camera.clip_from_world(size, origin), pixel_size)
+        """Submit what has been recorded first."""
+        self.shot = Shot(camera, size, self._quality, None, *self._view.aim(camera, size, self.world.stage.origin))
         for texture in (self._sky_depth, self.survey, self.cloud_normals):
             texture.resize(size)
 

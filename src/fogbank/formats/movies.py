@@ -16,6 +16,7 @@ from fogbank.formats.pictures import check_image
 
 MIN_FPS, MAX_FPS = 0.01, 1000
 GIF_MIN_DELAY, GIF_MAX_DELAY = 2, 65_535  # hundredths of a second; browsers slow a shorter delay down to 10
+MAX_GIF_PIXELS = 2**31  # in all frames, which are held until their one palette is chosen
 BT709 = 1  # its code for primaries, transfer and matrix alike
 
 
@@ -27,7 +28,17 @@ def write_movie(path: str | os.PathLike[str], frames: Iterable[np.ndarray], fps:
     writer = {".gif": _write_gif, ".mp4": _write_mp4}.get(checks.path("path", path).suffix.lower())
     if writer is None:
         raise FileError(path, "a movie's name must end in .gif or .mp4")
+    if not isinstance(frames, Iterable):
+        raise ValueError(f"frames must be a list or a generator of pictures, not {frames!r:.60}")
     writer(path, _checked(frames), checks.number("fps", fps, MIN_FPS, MAX_FPS))
+
+
+def check_gif(path: str | os.PathLike[str], size: tuple[int, ...], count: int, fps: float) -> None:
+    """Refuses so many frames, if they are too many."""
+    if round(100 * count / fps) > GIF_MAX_DELAY:  # Pillow joins equal frames into one delay, which has 16 bits
+        raise FileError(path, f"a GIF may last at most {GIF_MAX_DELAY // 100} seconds; write an .mp4")
+    if math.prod(size) * count * min(100 / GIF_MIN_DELAY / fps, 1) > MAX_GIF_PIXELS:
+        raise FileError(path, f"a GIF may have at most {MAX_GIF_PIXELS:,} pixels in all its frames; write an .mp4")
 
 
 def _checked(frames: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
@@ -50,13 +61,12 @@ def _write_gif(path: str | os.PathLike[str], frames: Iterator[np.ndarray], fps: 
         tick = 1 if 100 / fps >= GIF_MIN_DELAY else GIF_MIN_DELAY
         shown: dict[int, np.ndarray] = {}
         for count, frame in enumerate(frames):
+            check_gif(path, frame.shape[:2], count + 1, fps)
             start = tick * math.floor(100 * count / fps / tick + 0.5)
             if start not in shown:
                 shown[start] = frame.copy()  # the caller may draw the next frame into the same array
         end = max(round(100 * (count + 1) / fps), GIF_MIN_DELAY)
         starts = [start for start in shown if start <= end - GIF_MIN_DELAY]
-        if end > GIF_MAX_DELAY:  # Pillow joins equal frames into one delay, which has 16 bits
-            raise FileError(path, f"a GIF may last at most {GIF_MAX_DELAY // 100} seconds; write an .mp4")
 
         palette, indexed = reduce_colors([shown.pop(start) for start in starts])
         images = [Image.fromarray(indices) for indices in indexed]

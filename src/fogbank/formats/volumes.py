@@ -1,22 +1,20 @@
 """Reads a grid of extinction from any file that a bake writes. docs/baking.md gives the formats."""
 
 import contextlib
-import json
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from PIL import Image
 from pydantic import BaseModel, ConfigDict, PositiveInt, TypeAdapter
 
 from fogbank.formats.dds import map_dds
 from fogbank.formats.errors import FileError, reading
-from fogbank.formats.limits import MAX_IMAGE_SIDE, Allowance, Budget
-from fogbank.formats.maps.documents import validated
+from fogbank.formats.limits import Allowance, Budget
+from fogbank.formats.schemas import load_json, validated
 from fogbank.formats.slices import grid_from_slices, slices_from_atlas
 from fogbank.formats.sources import read_file, relative_path
+from fogbank.formats.textures import count_pixels, open_image
 
 GENERATOR, VERSION = "fogbank", 1
 _MAX_MANIFEST = 1 << 20  # bytes
@@ -46,11 +44,7 @@ class _Bake(_Part):
 def read_manifest(path: Path) -> dict[str, Any]:
     """The JSON file of a bake of any kind."""
     with reading(path):
-        data = read_file(path, Budget(memory=Allowance(_MAX_MANIFEST, "bytes")))
-        try:
-            document = json.loads(data)
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"it is not valid JSON: {error}") from None
+        document = load_json(read_file(path, Budget(memory=Allowance(_MAX_MANIFEST, "bytes"))))
         if not (isinstance(document, dict) and document.get("generator") == GENERATOR):
             raise ValueError("it is not the JSON file of a fogbank bake")
         return document
@@ -135,19 +129,12 @@ def _map_npy(path: Path) -> np.ndarray:
         raise ValueError(f"it is not a whole .npy array of numbers ({error!s:.120})") from None
 
 
-def _measure(size: tuple[int, int], voxels: Allowance) -> None:
-    width, height = size
-    if max(width, height) > MAX_IMAGE_SIDE:
-        raise ValueError(f"it is {width}x{height}, and the limit is {MAX_IMAGE_SIDE:,} on a side")
-    voxels.spend(width * height)
-
-
 def _read_png(path: Path, voxels: Allowance) -> np.ndarray:
     """Grey or red, times any alpha."""
-    with _decoding("PNG"), warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-        image = Image.open(path, formats=["PNG"])
+    with _decoding("PNG"):
+        image = open_image(path, ("PNG",))
     with image:
-        _measure(image.size, voxels)
+        voxels.spend(count_pixels(image.size))
         with _decoding("PNG"):
             if image.mode.startswith("I"):
                 return _fractions(np.asarray(image).astype(np.uint16))
@@ -165,7 +152,7 @@ def _read_exr(path: Path, voxels: Allowance) -> np.ndarray:
         names = [channel.name for channel in parts[0].header["channels"]]
     if len(parts) > 1 or len(names) > 4 or not (len(names) == 1 or {"Y", "R"} & set(names)):
         raise ValueError("it must have one layer, whose only channel, or Y or R, is the grid")
-    _measure((last - first + 1).tolist(), voxels)
+    voxels.spend(count_pixels((last - first + 1).tolist()))
     with _decoding("EXR"):
         channels = OpenEXR.File(str(path), separate_channels=True).channels()
         return np.array(channels[next(name for name in ("Y", "R", *names) if name in names)].pixels, np.float32)

@@ -36,7 +36,7 @@ def framed(camera: Camera, effects: Iterable[Settings], level: Level | None, siz
             position=eye, target=eye + np.multiply((0, 0.4, -1), sky.size), far=max(camera.far, sky.width)
         )
     subjects = subjects or ([] if level else effects)
-    boxes = [_box(subject) for subject in subjects] or [level.bounds if level else np.outer((-1, 1), (1, 1, 1))]
+    boxes = [box_of(subject) for subject in subjects] or [level.bounds if level else np.outer((-1, 1), (1, 1, 1))]
     box = bounds_of(np.concatenate(boxes))
     target, points = box.mean(axis=0), corners(box)
     aspect = camera.aspect or size[0] / size[1]
@@ -66,10 +66,10 @@ def _distance(points: np.ndarray, back: np.ndarray, fov: float, aspect: float) -
 
 
 def _heart(effect: Settings) -> np.ndarray:
-    return np.add(effect.position, (0, 1.2, 0)) if isinstance(effect, Smoke) else _box(effect).mean(axis=0)
+    return np.add(effect.position, (0, 1.2, 0)) if isinstance(effect, Smoke) else box_of(effect).mean(axis=0)
 
 
-def _box(effect: Settings) -> np.ndarray:
+def box_of(effect: Settings) -> np.ndarray:
     """Roughly what an effect covers. A kind that is not named here counts as a metre around its position."""
     if isinstance(effect, Mesh):
         return poses_of([effect], np.zeros(3))[0].box

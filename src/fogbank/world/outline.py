@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from fogbank.scene.shapes import Shape
 from fogbank.settings import Settings
 from fogbank.world.tracks import Route, members
@@ -52,6 +55,11 @@ def written(value: Any) -> Any:
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 1e15 else float(value)
     return False if value is None else value
+
+
+def rounded(values: ArrayLike) -> list[float]:
+    """A point or angles as a file holds them, to a thousandth."""
+    return written(np.round(np.asarray(values, float), 3).tolist())
 
 
 def put_setting(outline: Outline, path: Route, owner: Settings, route: Route) -> Outline:

@@ -17,7 +17,7 @@ from fogbank.settings import Settings
 from fogbank.world.divergence import sight_agrees_until
 from fogbank.world.events import Add, Event
 from fogbank.world.live import LiveScene
-from fogbank.world.outline import ABSENT, Outline, find, put, put_setting, track_path, without_effect, written
+from fogbank.world.outline import ABSENT, Outline, find, put, put_setting, rounded, track_path, without_effect, written
 from fogbank.world.saving import plain_text
 from fogbank.world.script import AFTERMATH, MAX_TIME, Output, Script
 from fogbank.world.tables import Builder
@@ -200,9 +200,7 @@ class Editor:
 
     def keep_view(self, camera: Camera) -> None:
         """Make this the scene's camera: at the present time, if that moves."""
-        placed = camera.replace(
-            **{key: tuple(round(x, 3) for x in vars(camera)[key]) for key in ("position", "target")}
-        )
+        placed = camera.replace(position=rounded(camera.position), target=rounded(camera.target))
         view = {key: value for key, value in written(placed).items() if key != "exposure"}
         keyed = {key: view.pop(key) for key in list(view) if ("camera", key) in self.tracks}
         outline = put(self.outline, ("camera",), self.outline.get("camera", {}) | view)

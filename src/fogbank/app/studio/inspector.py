@@ -53,18 +53,13 @@ class Inspector:
 
     def _file_buttons(self) -> None:
         session, editor = self._session, self._session.editor
+        can_undo, can_redo, can_remove = bool(editor.past), bool(editor.future), bool(session.selected)
         buttons = (
             (f"{icon('floppy_disk')} Save", "Save the scene (Ctrl+S)", session.project.unsaved, True, session.save),
             (f"{icon('camera')}###screenshot", "Take a screenshot (F12)", False, True, session.screenshot),
-            (f"{icon('rotate_left')}###undo", "Undo (Ctrl+Z)", False, bool(editor.past), session.undo),
-            (f"{icon('rotate_right')}###redo", "Redo (Ctrl+Y)", False, bool(editor.future), lambda: session.undo(True)),
-            (
-                f"{icon('trash')}###remove",
-                "Remove this effect (Delete)",
-                False,
-                bool(session.selected),
-                session.remove_selected,
-            ),
+            (f"{icon('rotate_left')}###undo", "Undo (Ctrl+Z)", False, can_undo, session.undo),
+            (f"{icon('rotate_right')}###redo", "Redo (Ctrl+Y)", False, can_redo, lambda: session.undo(again=True)),
+            (f"{icon('trash')}###remove", "Remove this effect (Delete)", False, can_remove, session.remove_selected),
         )
         for label, about, on, enabled, action in buttons:
             if button(label, about, on, enabled):

@@ -9,9 +9,9 @@ from fogbank.app.studio.editor import Editor
 from fogbank.app.studio.map_scene import FOE, FOG_LOOK, FOG_SIDE, FRIEND
 from fogbank.app.studio.routes import Plan
 from fogbank.scene.mesh import Mesh
-from fogbank.scene.stage import poses_of
 from fogbank.scene.transforms import rotation_matrix
-from fogbank.world.outline import Outline, find, put, written
+from fogbank.world.framing import box_of
+from fogbank.world.outline import Outline, find, put, rounded, written
 from fogbank.world.script import MAX_TIME
 from fogbank.world.tracks import Route
 
@@ -41,7 +41,7 @@ def units(editor: Editor) -> list[str]:
 def enlist(editor: Editor, ground: np.ndarray, friendly: bool) -> str:
     """Stand a new unit on the ground. A scene with no fog of war gets one."""
     name, outline = editor.unused_name("scout" if friendly else "enemy"), editor.outline
-    table = {"kind": "mesh", "geometry": {"kind": "capsule"}, "position": _rounded(np.add(ground, (0, 0.9, 0)))}
+    table = {"kind": "mesh", "geometry": {"kind": "capsule"}, "position": rounded(np.add(ground, (0, 0.9, 0)))}
     outline = put(outline, ("effects", name), table | {"color": FRIEND if friendly else FOE, "unit": True})
     if "fog_of_war" not in outline:
         outline = put(outline, ("fog_of_war",), _new_fog(editor, ground))
@@ -61,16 +61,16 @@ def _new_fog(editor: Editor, ground: np.ndarray) -> Outline:
     walls = [
         name
         for name, mesh in editor.scene.effects.items()
-        if isinstance(mesh, Mesh) and mesh.solid and _box(mesh)[0, 1] < floor + 1.5 < _box(mesh)[1, 1]
+        if isinstance(mesh, Mesh) and mesh.solid and box_of(mesh)[0, 1] < floor + 1.5 < box_of(mesh)[1, 1]
     ]
-    layout = {"size": [320, 320], "cell": 0.25, "origin": _rounded(ground[::2].round() - 40), "ground": floor}
+    layout = {"size": [320, 320], "cell": 0.25, "origin": rounded(ground[::2].round() - 40), "ground": floor}
     return layout | FOG_LOOK | {"doors": walls}
 
 
 def march(editor: Editor, names: list[str], goal: np.ndarray) -> list[np.ndarray]:
     """Send units round walls to stand about `goal`. Returns the (N, 3) way of each."""
     meshes = [mesh for name in names if isinstance(mesh := editor.scene.effects[name], Mesh)]
-    boxes = np.array([_box(mesh) for mesh in meshes])
+    boxes = np.array([box_of(mesh) for mesh in meshes])
     starts, tall = np.array([mesh.position for mesh in meshes]), np.ptp(boxes[..., 1], axis=1).clip(0.1)
     spiral = np.arange(len(names))
     spread = 0.7 * tall * np.sqrt(spiral) * np.exp(2.4j * spiral)
@@ -152,17 +152,9 @@ def _from_now(editor: Editor, name: str, **moves: list) -> dict[Route, list[Outl
     for setting, coming in moves.items():
         old = editor.keys(key := ("effects", name, setting))
         keys = [each for each in old if each["time"] < now]
-        keys.append({"time": written(now), "value": _rounded(getattr(editor.scene.effects[name], setting))})
+        keys.append({"time": written(now), "value": rounded(getattr(editor.scene.effects[name], setting))})
         for time, value in coming:
             if keys[-1]["time"] < (time := round(float(time), 3)) <= MAX_TIME:
-                keys.append({"time": written(time), "value": _rounded(value)})
+                keys.append({"time": written(time), "value": rounded(value)})
         tracks[key] = keys
     return tracks
-
-
-def _box(mesh: Mesh) -> np.ndarray:
-    return poses_of([mesh], np.zeros(3))[0].box
-
-
-def _rounded(values: object) -> list[float]:
-    return written(np.round(np.asarray(values, float), 3).tolist())

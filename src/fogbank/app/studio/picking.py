@@ -4,9 +4,9 @@ import numpy as np
 
 from fogbank.clouds.cloud import Cloud
 from fogbank.scene.mesh import Mesh
-from fogbank.scene.stage import poses_of
 from fogbank.scene.transforms import rotation_matrix
 from fogbank.settings import Settings
+from fogbank.world.framing import box_of
 from fogbank.world.world import World
 
 
@@ -15,7 +15,7 @@ def anchor(effect: Settings, world: World) -> np.ndarray:
     if isinstance(effect, Cloud) and effect in world:
         return world.cloud_position(effect)
     if isinstance(effect, Mesh):
-        return poses_of([effect], np.zeros(3))[0].box.mean(axis=0)
+        return box_of(effect).mean(axis=0)
     return np.add(getattr(effect, "position", (0, 0, 0)), np.mean(getattr(effect, "bounds", None) or [[0]], axis=0))
 
 

@@ -10,7 +10,7 @@ from fogbank.app.studio import orders
 from fogbank.app.studio.editor import Editor
 from fogbank.app.studio.picking import distance_to_mesh, ground_point
 from fogbank.scene.mesh import Mesh
-from fogbank.world.outline import written
+from fogbank.world.outline import rounded
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,6 @@ class Trail:
 
     points: np.ndarray  # (N, 3)
     seconds: float
-    ring: bool = True  # at its end
     start: float = field(default_factory=time.monotonic)
 
 
@@ -50,17 +49,13 @@ class Click:
         return min((name for name in meshes if distances[name] < limit), key=distances.__getitem__, default=None)
 
 
-def _listed(point: np.ndarray) -> list[float]:
-    return written(point.round(3).tolist())
-
-
 def _select(click: Click) -> None:
     click.selected = click.mesh(list(click.editor.scene.effects))
 
 
 def _throw(click: Click) -> None:
     point = click.point(back=0.2)
-    click.selected = click.editor.add("grenade", {"kind": "smoke", "position": _listed(point)}, now=True)
+    click.selected = click.editor.add("grenade", {"kind": "smoke", "position": rounded(point)}, now=True)
     shares = np.linspace(0, 1, 24)[:, None]
     lob = shares * (1 - shares) * (0, 0.6 * np.linalg.norm(point - click.hand), 0)
     click.trails.append(Trail(click.hand + shares * (point - click.hand) + lob, 0.8))
@@ -68,14 +63,14 @@ def _throw(click: Click) -> None:
 
 def _shoot(click: Click) -> None:
     start, end = (click.origin + click.direction * metres for metres in (0.5, 20))
-    shot = {"origin": _listed(start), "target": _listed(end)}
+    shot = {"origin": rounded(start), "target": rounded(end)}
     click.editor.act({"shoot": shot | ({"flash": True} if click.shift else {})})
     click.trails.append(Trail(np.array([click.hand, click.point()]), 0.3))
 
 
 def _explode(click: Click) -> None:
     point = click.point(back=0.4)
-    click.editor.act({"explode": {"position": _listed(point)}})
+    click.editor.act({"explode": {"position": rounded(point)}})
     click.trails.append(Trail(point[None], 0.6))
 
 
@@ -85,7 +80,7 @@ def _cloud(click: Click) -> None:
     scale = float(f"{min(max(np.linalg.norm(point - click.origin) / 7, 0.05), 5e3):.2g}")
     landed = not np.isclose(np.linalg.norm(point - click.origin), click.distance)
     shape = {"kind": "puff" if click.shift else "cumulus", "seed": len(click.editor.scene.effects)}
-    position = _listed(point + np.array([0, scale * (landed - 0.4 * (not click.shift)), 0]))
+    position = rounded(point + np.array([0, scale * (landed - 0.4 * (not click.shift)), 0]))
     table = {"kind": "cloud", "shape": shape, "position": position, "scale": scale, "drift": 0}
     click.selected = click.editor.add("cloud", table)
 
@@ -96,7 +91,7 @@ def _light(click: Click) -> None:
     headroom = float(click.editor.scene.world.raycast([point], [(0, 1, 0)])[0])
     lift = min(4.0 if click.shift else 1.5, 0.7 * headroom)
     kind = {"kind": "spot_light", "intensity": 120} if click.shift else {"kind": "point_light", "intensity": 20}
-    look = {"position": _listed(point + np.array([0, lift, 0])), "color": "#ffd9a8"}
+    look = {"position": rounded(point + np.array([0, lift, 0])), "color": "#ffd9a8"}
     click.selected = click.editor.add("spot" if click.shift else "lamp", kind | look)
 
 

@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AliasChoices, AliasPath, ConfigDict, Field, FiniteFloat, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
+from fogbank.formats.schemas import misfit
+
 Index = Annotated[int, Field(ge=0, lt=2**40)]
 Vec2 = tuple[FiniteFloat, FiniteFloat]
 Vec3 = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
@@ -224,9 +226,7 @@ def parse_document(text: str) -> Document:
     try:
         document = _ADAPTER.validate_json(text)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise ValueError(f"it is not valid glTF 2.0{where and ' at '}{where}: {first['msg']}") from None
+        raise misfit(error, "valid glTF 2.0") from None
     if unknown := [name for name in document.extensions_required if not name.startswith(EXTENSIONS)]:
         raise ValueError(f"it requires {', '.join(unknown)}, which is not supported; export it without that")
     return document

@@ -1,26 +1,17 @@
-"""JSON and XML, parsed in bounded memory and checked against a schema."""
+"""JSON and XML, parsed in bounded memory."""
 
-import json
-from typing import Any, TypeVar
+from typing import Any
 from xml.etree import ElementTree
 
-from pydantic import TypeAdapter, ValidationError
-
 from fogbank.formats.maps.limits import MapBudget
-
-T = TypeVar("T")
+from fogbank.formats.schemas import load_json
 
 
 def parse_json(data: bytes, budget: MapBudget) -> Any:
     # A parsed member takes tens of times the memory of its text, so members are counted by their punctuation first.
     budget.members.spend(sum(map(data.count, (b"{", b"[", b":"))))
     budget.listed.spend(data.count(b","))
-    try:
-        return json.loads(data)
-    except RecursionError:
-        raise ValueError("its JSON is nested too deeply") from None
-    except ValueError as error:
-        raise ValueError(f"it is not valid JSON: {error}") from None
+    return load_json(data)
 
 
 def parse_xml(data: bytes, budget: MapBudget) -> ElementTree.Element:
@@ -32,12 +23,3 @@ def parse_xml(data: bytes, budget: MapBudget) -> ElementTree.Element:
         return ElementTree.fromstring(data)
     except (ElementTree.ParseError, LookupError) as error:
         raise ValueError(f"it is not valid XML: {error}") from None
-
-
-def validated(schema: TypeAdapter[T], document: Any, kind: str) -> T:
-    try:
-        return schema.validate_python(document)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise ValueError(f"it is not a valid {kind}{where and ' at '}{where:.200}: {first['msg']}") from None

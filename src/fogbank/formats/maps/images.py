@@ -1,7 +1,6 @@
 """Pictures as maps, a pixel to a cell: masks and height maps."""
 
 import io
-import warnings
 from typing import Literal
 
 import numpy as np
@@ -9,7 +8,7 @@ from PIL import Image
 
 from fogbank.formats.maps.limits import MapBudget, check_size
 from fogbank.formats.maps.map import Map
-from fogbank.formats.textures import FORMATS, decode_texture
+from fogbank.formats.textures import FORMATS, decode_texture, open_image
 
 Kind = Literal["mask", "heights"]
 EARTH_RELIEF = 9000  # metres; no land is as far from sea level, and the usual marks of a void are further below it
@@ -30,8 +29,7 @@ def read_image(data: bytes, budget: MapBudget, kind: Kind | None, invert: bool, 
 def _decode(data: bytes, budget: MapBudget) -> tuple[np.ndarray, np.ndarray, bool]:
     """Brightness at the file's full depth, which pixels are opaque, and whether any is in colour."""
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
+        image = open_image(io.BytesIO(data))
         check_size(*image.size)
         if image.mode.startswith(("I", "F")) or (image.mode == "L" and not image.has_transparency_data):
             values = np.asarray(image)

@@ -44,7 +44,7 @@ def read_map(
     if suffix not in SUFFIXES:
         raise FileError(path, f"a map's name must end in one of {', '.join(SUFFIXES)}")
     names = None if layers is None else _layer_names(layers)
-    if kind not in (None, *get_args(Kind)):
+    if not (kind is None or (isinstance(kind, str) and kind in get_args(Kind))):
         raise ValueError(f"kind must be mask or heights, not {kind!r:.60}")
     if not (void is None or isinstance(void, numbers.Real)):
         raise ValueError(f"void must be a number, not {void!r:.60}")

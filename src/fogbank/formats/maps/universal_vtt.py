@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, FiniteFloat, TypeAdapter
 
-from fogbank.formats.maps.documents import validated
 from fogbank.formats.maps.limits import MapBudget, check_size
 from fogbank.formats.maps.map import Map
+from fogbank.formats.schemas import validated
 
 
 @dataclass(slots=True, frozen=True)

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from fogbank.formats.maps.documents import parse_json, parse_xml, validated
+from fogbank.formats.maps.documents import parse_json, parse_xml
 from fogbank.formats.maps.limits import MapBudget
 from fogbank.formats.maps.tiled import schema
 from fogbank.formats.maps.tiled.tmx import as_json
+from fogbank.formats.schemas import validated
 from fogbank.formats.sources import read_file, relative_path
 
 T = TypeVar("T")

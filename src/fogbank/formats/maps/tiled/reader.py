@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from fogbank.formats.maps.documents import validated
 from fogbank.formats.maps.limits import MAX_GROUP_DEPTH, MapBudget, check_size
 from fogbank.formats.maps.map import Map
 from fogbank.formats.maps.outlines import count_sides, outline
@@ -17,6 +16,7 @@ from fogbank.formats.maps.tiled.files import Library
 from fogbank.formats.maps.tiled.grids import bounds_of, chunks_of, read_grid
 from fogbank.formats.maps.tiled.schema import DOCUMENT, Document, Layer, Object
 from fogbank.formats.maps.tiled.tiles import Stamps
+from fogbank.formats.schemas import validated
 
 
 @dataclass(frozen=True)

@@ -84,10 +84,7 @@ class Stamps:
         assert stamp.outline is not None
         width, height = self._drawn_size(stamp)[:: -1 if gid & shapes.FLIP_DIAGONAL else 1]
         nudge = stamp.tileset.tileoffset
-        corner = (
-            nudge.x / self._cell[0],
-            nudge.y / self._cell[1] + 1 - height,
-        )  # a tile stands on its bottom left corner
+        corner = nudge.x / self._cell[0], nudge.y / self._cell[1] + 1 - height  # it stands on its bottom left corner
         return shapes.scaled(shapes.flipped(stamp.outline, gid), (width, height), corner)
 
     def _stamp(self, tileset: Tileset, tile: Tile) -> Stamp:
