@@ -1,6 +1,8 @@
 // Fog of war in three dimensions: a point is as visible as the ground under it. Shaders call these if FOGGED.
 #include "vision/shown.wgsl"
 
+const THICKEST_WALL = 1.6; // metres; a wider gap between two walls is taken for a passage
+
 struct WholeSmokes {
     count: u32,
     top_y: f32, // these two are `FogSettings.top_height` and `top_reach`
@@ -40,21 +42,18 @@ fn unveiled(p: vec3f) -> f32 {
 }
 
 // A wall's face belongs to the side that it faces, and not to the line or the tile that blocks sight. Its top lies
-// inside its own outline, where nobody sees, so that takes the best of the ground on four sides.
+// inside its own outline, where nobody sees, and so do the sides of its merlons and windows. Those take the state of the
+// ground around.
 fn fog_on_surface(p: vec3f, normal: vec3f) -> Fogged {
-    let is_top = whole_smokes.top_reach > 0.0 && p.y > whole_smokes.top_y && normal.y > 0.05;
-    var offset = normal.xz * (0.3 / fog_view.per_metre);
-    var side = vec2f(whole_smokes.top_reach, 0.0);
-    var state = vec2f(0.0);
-    var left = select(1, 5, is_top);
-    loop {
-        state = max(state, fog_state(p.xz + offset));
-        offset = side;
-        side = vec2f(-side.y, side.x);
-        left--;
-        if left == 0 || state.x == 1.0 {
-            break;
-        }
+    let place = p.xz + normal.xz * (0.3 / fog_view.per_metre);
+    var state = fog_state(place);
+    if whole_smokes.top_reach > 0.0 && p.y > whole_smokes.top_y && state.x < 1.0 {
+        let around = fog_state_around(p.xz);
+        let is_top = normal.y > 0.05;
+        let may_be_within = !is_top & (state.y == 0.0) & (around.y > 0.0) & (fog_view.walled != 0u);
+        let facing = normalize(normal.xz + vec2f(1e-4, 0.0));
+        let is_within = fog_is_walled_in(place, facing, min(whole_smokes.top_reach, THICKEST_WALL), may_be_within);
+        state = select(state, max(state, around), is_top | is_within);
     }
     return Fogged(state.x, linear_veil(state));
 }

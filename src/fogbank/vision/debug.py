@@ -10,7 +10,6 @@ from fogbank import checks
 from fogbank.vision.angles import LENGTH
 from fogbank.vision.grid import TICKS
 from fogbank.vision.picture import View
-from fogbank.vision.walls import BIN
 
 if TYPE_CHECKING:
     from fogbank.vision.fog import FogOfWar
@@ -33,11 +32,11 @@ def draw(fog: "FogOfWar", view: View, team: int, layer: int | None, show: Iterab
         image = _placed(Image.fromarray(colors).convert("RGBA"), view, fog.cell)
     if "index" in parts and len(walls):
         walls.upload()
-        counts = walls.counts.reshape(walls.bins[::-1])
+        counts = walls.index.counts.reshape(walls.index.bins[::-1])
         heat = np.empty((*counts.shape, 4), np.uint8)
         heat[:] = 0, 170, 255, 0
         heat[..., 3] = 12 * (np.indices(counts.shape).sum(axis=0) % 2) + 90 * counts / counts.max()
-        image.alpha_composite(_placed(Image.fromarray(heat), view, fog.cell * BIN / TICKS))
+        image.alpha_composite(_placed(Image.fromarray(heat), view, fog.cell * walls.index.side / TICKS))
     pen = ImageDraw.Draw(image)
     if "walls" in parts:
         lines = _pixels(fog, view, walls.ends.reshape(-1, 2)).reshape(-1, 4)

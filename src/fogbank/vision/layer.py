@@ -24,10 +24,8 @@ class Layer:
         self._bits = Texture("solid tiles", "rgba32uint", (1, 1), "read")
         self._heights = Texture("heights", "r32float", (1, 1), "read")
         self._roofs = Texture("roofs", "rgba32float", (1, 1), "read")
-        self.bindings = Bindings(
-            self.walls.bindings, open_runs=self._runs, solid_bits=self._bits, heights=self._heights
-        )
-        self.bindings["roofs"] = self._roofs
+        self.bindings = Bindings(self.walls.index.bindings, open_runs=self._runs, solid_bits=self._bits)
+        self.bindings.update(heights=self._heights, roofs=self._roofs)
 
     def set_tiles(self, solid: np.ndarray | None) -> None:
         grid = self._grid

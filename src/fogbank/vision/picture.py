@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fogbank import checks
-from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, kernel, struct
+from fogbank.gpu import Bindings, Buffer, Commands, Record, Texture, gpu, kernel, sampler, struct
 from fogbank.gpu.shaders import constant
-from fogbank.vision.grid import Grid
+from fogbank.vision.grid import MAX_SIDE, Grid
 from fogbank.vision.layer import Layer
 from fogbank.vision.planes import SHADER, Planes
 from fogbank.vision.settings import FogSettings
@@ -54,7 +54,9 @@ class Shown:
         self._grid, self._planes, self._walled = grid, planes, walled
         self._laid_out: tuple[int, int, bool] | None = None
         self._softened: list[list[int]] | None = None  # the first and the end texel
-        self._fading = False
+        self._fading = self._has_tops = False
+        self._described: tuple[object, ...] = ()
+        self._whole = [[0, 0], [-(-grid.columns // 4), grid.rows]]
         self._view = Record("fog view", struct("vision/shown.wgsl", "FogView"))
         self._bits = Texture("fog bits", "rgba32uint", (-(-grid.columns // 16), grid.rows), "write")
         self._cells = Texture("fog cells", "rgba32uint", (-(-grid.columns // 4), grid.rows), "write")
@@ -62,9 +64,11 @@ class Shown:
         choice.set(first=span[0], count=span[1])
         self._laying = Bindings(planes.bindings, choice=choice, fog_bits_out=self._bits)
         self._soften_job = Record("soften job", struct(_SOFTEN, "SoftenJob"))
-        self._softening = Bindings(walled.bindings, soften_job=self._soften_job, fog_view=self._view)
-        self._softening.update(fog_bits=self._bits, fog_cells_out=self._cells)
-        self.bindings = Bindings(walled.walls.bindings, fog_view=self._view, fog_cells=self._cells)
+        self._tops = Texture("fog on tops", "rgba8unorm", (1, 1), "write")
+        self.bindings = Bindings(walled.walls.fine_index.bindings, fog_view=self._view, fog_cells=self._cells)
+        self.bindings.update(fog_tops=self._tops, fog_sampler=sampler())
+        self._softening = Bindings(self.bindings, walled.bindings, soften_job=self._soften_job, fog_bits=self._bits)
+        self._softening.update(fog_cells_out=self._cells, fog_tops_out=self._tops)
         self._job = Record("overlay job", struct("vision/overlay.wgsl", "OverlayJob"))
         self._pixels = Buffer("fog overlay")
         self._drawing = Bindings(self.bindings, overlay_job=self._job, overlay_pixels=self._pixels)
@@ -77,36 +81,49 @@ class Shown:
         With a `view`, only the cells under it are made ready.
         """
         self._walled.upload()
+        self._walled.walls.upload_fine()
         self._fading = progress is not None
         walled = settings.occlusion and len(self._walled.walls) > 0
+        if self._described != (described := (settings.revision, corner.tolist(), progress, walled)):
+            self._describe(settings, corner, progress, walled)
+            self._described = described
+        if self._laid_out != (revisions := (self._planes.revision, settings.revision, self._fading)):
+            program = kernel(SHADER, "lay_out", FADING=self._fading)
+            commands.run("fog of war", program, self._laying, self._bits.size)
+            self._laid_out, self._softened, self._has_tops = revisions, None, False
+        if view is None and settings.top_reach and not self._has_tops:
+            commands.run("fog of war", kernel("vision/tops.wgsl"), self._softening, self._tops.size)
+            self._has_tops = True
+        first, end = wanted = self._texels(view) if view else self._whole
+        if self._softened not in (wanted, self._whole):
+            tiled, lanes = settings.occlusion and self._walled.solid is not None, _lanes()
+            program = kernel(_SOFTEN, WALLED=walled, TILES=tiled, FADING=self._fading, LANES=lanes, SHARED=lanes > 1)
+            self._soften_job.set(first=first)
+            commands.run("fog of war", program, self._softening, (lanes * (end[1] - first[1]), end[0] - first[0]))
+            self._softened = wanted
+
+    def _describe(self, settings: FogSettings, corner: np.ndarray, progress: float | None, walled: bool) -> None:
+        grid = self._grid
+        reach = min(max(settings.top_reach / grid.cell, 1), 2 * MAX_SIDE)
+        spacing = math.ceil(reach / 3)
+        self._tops.resize((-(-grid.columns // spacing), -(-grid.rows // spacing)) if settings.top_reach else (1, 1))
         self._view.set(
             unknown=(*settings.unknown_color, settings.unknown_opacity),
             explored=(*settings.explored_color, settings.explored_opacity),
             corner=corner,
-            size=(self._grid.columns, self._grid.rows),
-            per_metre=1 / self._grid.cell,
+            size=(grid.columns, grid.rows),
+            per_metre=1 / grid.cell,
             softness=settings.softness,
             progress=1.0 if progress is None else progress,
             walled=walled,
+            top_reach=reach,
+            top_spacing=spacing,
+            top_scale=1 / (grid.cell * spacing * np.array(self._tops.size)),
         )
-        if self._laid_out != (revisions := (self._planes.revision, settings.revision, self._fading)):
-            program = kernel(SHADER, "lay_out", FADING=self._fading)
-            commands.run("fog of war", program, self._laying, self._bits.size)
-            self._laid_out, self._softened = revisions, None
-        first, end = wanted = self._texels(view)
-        if self._softened not in (wanted, self._texels(None)):
-            tiled = settings.occlusion and self._walled.solid is not None
-            program = kernel(_SOFTEN, WALLED=walled, TILES=tiled, FADING=self._fading)
-            self._soften_job.set(first=first)
-            commands.run("fog of war", program, self._softening, (end[1] - first[1], end[0] - first[0]))
-            self._softened = wanted
 
-    def _texels(self, view: View | None) -> list[list[int]]:
+    def _texels(self, view: View) -> list[list[int]]:
         """The first and the end of those that a view reads. There is always one."""
-        size = np.array(self._cells.size)
-        if view is None:
-            return [[0, 0], size.tolist()]
-        reach = np.array(view.size) @ np.abs(view.axes) / 2
+        size, reach = np.array(self._cells.size), np.array(view.size) @ np.abs(view.axes) / 2
         low, high = (view.centre + np.array([-reach, reach])) / self._grid.cell // (4, 1)
         return np.array([(low - 2).clip(0, size - 1), (high + 3).clip(1, size)], int).tolist()
 
@@ -117,3 +134,8 @@ class Shown:
         program = kernel("vision/overlay.wgsl", FADING=self._fading, SETTLED=not self._fading)
         commands.run("fog overlay", program, self._drawing, (height, -(-width // _RUN)))
         return commands.read(self._pixels, np.uint8, (height, width, 4))
+
+
+def _lanes() -> int:
+    """Threads that share a texel of vision/soften.wgsl. A GPU would wait long for one to grade all its six cells."""
+    return 1 if gpu().software else 8

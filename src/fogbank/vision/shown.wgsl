@@ -17,10 +17,15 @@ struct FogView {
     softness: f32,
     progress: f32,   // of the fade from the update before
     walled: u32,
+    top_reach: f32,   // cells
+    top_spacing: f32, // cells to a texel of `fog_tops`
+    top_scale: vec2f, // from metres to its coordinates
 }
 
 @bind var<uniform> fog_view: FogView;
 @bind var fog_cells: texture_2d<u32>; // visible, explored, and the same at the update before
+@bind var fog_tops: texture_2d<f32>;  // the same four: see tops.wgsl
+@bind var fog_sampler: sampler;
 
 // The levels of six cells in a row, of five bits each, and FOG_UNWALLED. See soften.wgsl.
 fn fog_texel(cell: vec2i, offset: i32) -> vec4u {
@@ -98,7 +103,10 @@ fn fog_states(position: vec2f) -> vec4f {
     let beyond = edges.x | edges.y | edges.z | edges.w;
     let partly = ((rows[0] & rows[1] & rows[2]) != vec4u(0x7fffu)) | vec4(beyond != 0u);
     let mixed = any(((rows[0] | rows[1] | rows[2]) != vec4u(0u)) & partly);
-    let cut = beyond | fog_cut_off(vec2i(held * 1024.0), mixed & on_map & (fog_view.walled != 0u) & (own.x < FOG_UNWALLED));
+    if !(mixed & on_map) {
+        return select(vec4f(0.0), vec4f(rows[1] & vec4u(1u)), on_map);
+    }
+    let cut = beyond | fog_cut_off(vec2i(held * 1024.0), (fog_view.walled != 0u) & (own.x < FOG_UNWALLED));
 
     let before = fract(held) * fract(held);
     let after = (1.0 - fract(held)) * (1.0 - fract(held));
@@ -113,14 +121,41 @@ fn fog_states(position: vec2f) -> vec4f {
     let share = blur.lit * (1.0 / (f32(FOG_FULL) * max(blur.weight, 1e-9)));
     let steepness = 1.0 / clamp(fog_view.softness, 1e-4, 1.0);
     let rounded = fog_ease((share - FOG_DARKEST) * (steepness / 0.75));
-    let soft = rounded * fog_ease(sqrt(blur.clearance) * (2.0 * steepness));
-    return select(vec4f(0.0), soft, on_map);
+    return rounded * fog_ease(sqrt(blur.clearance) * (2.0 * steepness));
 }
 
 // How visible and how explored the ground is at the world's (x, z), each from 0 to 1. Off the map both are 0.
 fn fog_state(position: vec2f) -> vec2f {
     let states = fog_states(position);
     return mix(states.zw, states.xy, fog_view.progress);
+}
+
+// The same of the ground within `FogSettings.top_reach`, whatever walls stand between.
+fn fog_state_around(position: vec2f) -> vec2f {
+    let place = position - fog_view.corner;
+    let beyond = max(-place * fog_view.per_metre, place * fog_view.per_metre - vec2f(fog_view.size));
+    let states = textureSampleLevel(fog_tops, fog_sampler, place * fog_view.top_scale, 0.0);
+    return mix(states.zw, states.xy, fog_view.progress) * saturate(2.0 - 2.0 * max(beyond.x, beyond.y) / fog_view.top_reach);
+}
+
+// Whether walls close a position in, less than `width` metres apart, along a unit vector or across it.
+fn fog_is_walled_in(position: vec2f, along: vec2f, width: f32, wanted: bool) -> bool {
+    let per_metre = 1024.0 * fog_view.per_metre;
+    let ticks = vec2i(clamp((position - fog_view.corner) * per_metre, vec2f(-1.6e7), vec2f(1.6e7)));
+    let reach = i32(min(width * per_metre, 32768.0));
+    let turned = mat2x2f(along.x, -along.y, along.y, along.x);
+    var ahead = vec2f(1e9);
+    var behind = vec2f(1e9);
+    var search = search_walls(ticks - reach, ticks + reach, select(0u, 256u, wanted));
+    while next_wall(&search) {
+        let a = turned * vec2f(search.wall.xy - ticks);
+        let b = turned * vec2f(search.wall.zw - ticks);
+        let crosses = (a.yx > vec2f(0.0)) != (b.yx > vec2f(0.0));
+        let at = a + (b - a) * a.yx / (a.yx - b.yx);
+        ahead = select(ahead, min(ahead, at), crosses & (at >= vec2f(0.0)));
+        behind = select(behind, min(behind, -at), crosses & (at < vec2f(0.0)));
+    }
+    return any(ahead + behind < vec2f(f32(reach)));
 }
 
 // The veil to lay over ground in that state: premultiplied linear colour, and opacity.

@@ -15,6 +15,8 @@ struct SoftenJob {
 @bind var solid_bits: texture_2d<u32>;
 @bind var fog_cells_out: texture_storage_2d<rgba32uint, write>;
 
+var<workgroup> graded: array<vec4u, 64>;
+
 // For each of the four states.
 struct Window {
     upper: vec4u,
@@ -118,9 +120,11 @@ fn thin_ways(dark: Window) -> vec4u {
 }
 
 // Four cells to a texel, and one more on each side. Threads run down columns, so that a CPU's lanes share a small patch.
+// LANES is 1, or else 8 threads share a texel and take a cell each.
 @compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) thread: vec3u) {
-    let id = thread.yx + soften_job.first;
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) slot: u32) {
+    let id = vec2u(thread.y, thread.x / LANES) + soften_job.first;
+    let lane = thread.x % LANES;
     let first = 4 * i32(id.x) - 4; // of the twelve columns that the six windows cover
     let on_map = ((1u << u32(clamp(fog_view.size.x - first, 0, 12))) - 1u) & (0xfffu << u32(max(-first, 0)));
     var darks: array<vec4u, 7>;
@@ -151,7 +155,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         levels |= (((lit >> vec4u(i)) & vec4u(1u)) * FOG_FULL) << vec4u(5u * i);
     }
     let edged = select(vec4u(0u), lit, any_dark != vec4u(0u));
-    var left = select(0u, (edged.x | edged.y | edged.z | edged.w) & 63u, fog_view.softness > 1.0);
+    var left = select(0u, (edged.x | edged.y | edged.z | edged.w) & select(63u, 63u & (1u << lane), SHARED), fog_view.softness > 1.0);
     var cuts: array<vec2u, 6>;
     var unwalled = 0u;
     if WALLED {
@@ -193,7 +197,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let shift = vec4u(5u * (bit & 7u));
         levels = select(levels, (levels & ~(vec4u(FOG_FULL) << shift)) | (vec4u(1u) << shift), dash);
     }
-    if all(id.xy < textureDimensions(fog_cells_out)) {
+    if SHARED {
+        graded[slot] = levels;
+        workgroupBarrier();
+        for (var other = 1u; other < 6u; other++) {
+            levels &= graded[(slot + other) % 64u];
+        }
+    }
+    if (lane == 0u) & all(id.xy < textureDimensions(fog_cells_out)) {
         textureStore(fog_cells_out, id.xy, levels | vec4u(unwalled, 0u, 0u, 0u));
     }
 }

@@ -1,12 +1,12 @@
-// A layer's walls, and the bins that find them. See walls.py.
+// A layer's walls, and the bins that find them. See wall_index.py.
 
 const WALL_TABLE_WIDTH = 2048u;
-const WALL_BIN_SHIFT = 14u; // from ticks to bins of 16 cells
 
 struct WallGrid {
     bins: vec2i,
     margin: i32, // ticks by which a piece of wall may stick out of its bin
     loose: u32,
+    shift: u32,  // from ticks to bins
 }
 
 @bind var<uniform> wall_grid: WallGrid;
@@ -27,7 +27,7 @@ fn wall_at(entry: u32) -> vec4i {
 
 // The first and last bins that may hold a wall which touches a box.
 fn wall_bins(low: vec2i, high: vec2i) -> vec4i {
-    let bins = vec4i(low - wall_grid.margin, high + wall_grid.margin) >> vec4u(WALL_BIN_SHIFT);
+    let bins = vec4i(low - wall_grid.margin, high + wall_grid.margin) >> vec4u(wall_grid.shift);
     return clamp(bins, vec4i(0), wall_grid.bins.xyxy - 1);
 }
 
