@@ -39,6 +39,11 @@ fn media_between(origin: vec3f, run: vec3f) -> f32 {
     return depth;
 }
 
+// For a first guess. Given a constant one, the software driver compiles the kernel anew whenever that style changes.
+fn any_style(body: u32) -> u32 {
+    return body % MAX_BODIES;
+}
+
 fn transmittance_along(ray: u32) -> u32 {
     let optical_depth = media_between(batch_origin(ray), batch_run(ray));
     return bitcast<u32>(select(exp(-optical_depth), 0.0, optical_depth >= OPAQUE));
@@ -72,7 +77,7 @@ fn density(@builtin(global_invocation_id) id: vec3u) {
     }
     let p = batch_origin(point);
     let span = span_at(p);
-    let found = take_sample(body_of(span), span, p, vec3f(0.0), 0.0, 0u);
+    let found = take_sample(body_of(span), span, p, vec3f(0.0), 0.0, any_style(span.body));
     var extinction = found.billow.peak * ramp(found.widths) + found.volumes;
     if HAS_HAZE && all(p >= haze.low) && all(p <= haze.high) {
         extinction += even_haze(p) * haze_unevenness(p);

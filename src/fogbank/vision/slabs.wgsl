@@ -1,7 +1,6 @@
 // Level cuts through smoke at the heights of eyes. Each texel holds bounds on the extinction in it, and each block of
 // 4 x 4 texels its distance from the nearest that holds any smoke. A slab spans the box of one body of billows.
-#include "gpu/threads.wgsl"
-#include "media/billows.wgsl"
+#include "media/queries.wgsl"
 
 const TEXEL = 0.1125; // half a CELL
 const SMOKY = 0xffffffffu; // stands for the distance of a block that holds smoke
@@ -51,7 +50,7 @@ fn cut(@builtin(global_invocation_id) id: vec3u) {
     let page = slab_pages[thread_index(id) >> 8u];
     let texel = (vec2u(thread_index(id)) >> vec2u(0u, 4u)) & vec2u(15u);
     let flat = vec2f(page.first_cell) * CELL + (vec2f(texel) + 0.5) * TEXEL;
-    let it = billow_at(boxes[page.body], vec3f(flat.x, slab_job.ys[page.level], flat.y), 0u, false);
+    let it = billow_at(boxes[page.body], vec3f(flat.x, slab_job.ys[page.level], flat.y), any_style(page.body), false);
     // How far depth and the peak stray within a texel from what they are at its middle.
     let stray = 0.05 + 0.06 * it.field.w;
     let swing = 0.15 * it.peak + 0.3 * it.field.y * it.core * (1.0 - it.core + it.roll * (1.0 - it.roll));
