@@ -11,7 +11,7 @@ fn sample_at(p: vec3f) -> vec4f {
     if HAS_BILLOWS && billows > 0.0 {
         seen_billows = Seen();
         see_billow(found.billow, vec3f(0.0), 1.0);
-        light += billows * billow_radiance(voxel_job.direction);
+        light += billows * billow_radiance(voxel_job.direction, 0.0);
     }
     return vec4f(light, billows + found.volumes);
 }

@@ -7,7 +7,7 @@
 // `response` is anisotropy, multiple scattering and self-shadowing. Lamps count as `least_radius` across at least.
 fn lamps_scattered(p: vec3f, direction: vec3f, least_radius: f32, response: vec3f) -> vec3f {
     var sum = vec3f(0.0);
-    for (var index = 0u; index < lighting.lamp_count; index++) {
+    for (var index = lamp_in_range(0u, p); index < lighting.lamp_count; index = lamp_in_range(index + 1u, p)) {
         var lamp = lamps[index];
         lamp.radius = max(lamp.radius, least_radius);
         let offset = p - lamp.position;

@@ -40,6 +40,12 @@ def _discs_covered(lamps: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np
     return np.maximum(low, -edge), np.minimum(high, edge)
 
 
+def _lighting_passes(features: Features, quality: Quality) -> list[tuple[Kernel, int]]:
+    """Each with its threads for one page."""
+    passes = {"light_coarsely": 5**3, "spread_light": NODES} if quality.coarse_light else {"light_billows": NODES}
+    return [(kernel(_CACHE, entry, **features), threads) for entry, threads in passes.items()]
+
+
 class MediaLight:
     def __init__(self, media: Media, lighting: Lighting, sun_map: Bindings) -> None:
         self._media, self._lighting = media, lighting
@@ -47,6 +53,7 @@ class MediaLight:
         self._tile_count = Record("tile count", struct("media/shadow.wgsl", "TileCount"))
         self._columns = Texture("media shadow", "rgba32uint", (_ROW, 1), "write")
         self._billows = Texture("billow light", "rgba16float", (1, 1, 1), "write")
+        self._coarse = Texture("billow light", "rgba16float", (1, 1, 1), "write")
         self._volumes = Texture("volume light", "rgba16float", (1, 1, 1), "write")
         self._job = Record("light job", struct(_CACHE, "LightJob"))
         self.bindings = Bindings(
@@ -59,6 +66,8 @@ class MediaLight:
             new_columns=self._columns,
             billow_light=self._billows,
             new_billow_light=self._billows,
+            coarse_light=self._coarse,
+            new_coarse_light=self._coarse,
             volume_light=self._volumes,
             new_volume_light=self._volumes,
             light_job=self._job,
@@ -72,9 +81,9 @@ class MediaLight:
         self._owed: tuple[Kernel, int] | None = None
         self._cloud_columns = self._cloud_revision = 0
 
-    def compile(self, features: Features) -> None:
+    def compile(self, features: Features, quality: Quality) -> None:
         kernel(_SWEEP, **features)
-        kernel(_CACHE, "light_billows", **features)
+        _lighting_passes(features, quality)
 
     def _lay_out(self, quality: Quality) -> None:
         setup = (self._lighting.revision, quality.revision, self._cloud_columns)
@@ -130,9 +139,10 @@ class MediaLight:
         self._job.set(turn=turn, turns=turns, stale_volumes=stale, sky_rays=quality.sky_rays, grid=quality.light_grid)
         if pages := len(media.pages.live):
             self._billows.resize(media.pages.field.size)
-            commands.run(
-                "media light", kernel(_CACHE, "light_billows", **features), self.bindings, -(-pages // turns) * NODES
-            )
+            if quality.coarse_light:
+                self._coarse.resize(tuple(side // 9 * 5 for side in self._billows.size))
+            for program, threads in _lighting_passes(features, quality):
+                commands.run("media light", program, self.bindings, -(-pages // turns) * threads)
         if stale:
             side = quality.light_grid
             self._volumes.resize((side, side, side * len(volumes)))

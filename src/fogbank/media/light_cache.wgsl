@@ -8,6 +8,10 @@
 #include "media/volumes.wgsl"
 #include "shadows/lookup.wgsl"
 
+const COARSE_NODES = 125u;
+
+@bind var coarse_light: texture_3d<f32>;
+@bind var new_coarse_light: texture_storage_3d<rgba16float, write>;
 @bind var new_billow_light: texture_storage_3d<rgba16float, write>;
 @bind var new_volume_light: texture_storage_3d<rgba16float, write>;
 
@@ -19,18 +23,54 @@ fn open_towards(body: Box, cell: vec3i, offset: vec3i) -> f32 {
     return 1.0 - select(0.0, buried, entry >= LIVE);
 }
 
+// The page of this turn that a thread works on, where each has this many.
+fn page_in_turn(id: vec3u, threads: u32) -> u32 {
+    return thread_index(id) / threads * light_job.turns + light_job.turn;
+}
+
 @compute @workgroup_size(64)
 fn light_billows(@builtin(global_invocation_id) id: vec3u) {
-    let page = thread_index(id) / PAGE_NODES * light_job.turns + light_job.turn;
-    if page >= page_job.count {
-        return;
+    let page = page_in_turn(id, PAGE_NODES);
+    if page < page_job.count {
+        let node = node_of(page * PAGE_NODES + thread_index(id) % PAGE_NODES);
+        let found = textureLoad(field, node.texel, 0);
+        var light = vec4f(0.0);
+        if found.x + found.w * NOISE_PEAK > -0.75 { // or else no smoke is near, on its side of any wall
+            light = light_of_node(node, found);
+        }
+        textureStore(new_billow_light, node.texel, light);
     }
-    let node = node_of(page * PAGE_NODES + thread_index(id) % PAGE_NODES);
-    let found = textureLoad(field, node.texel, 0);
-    if found.x + found.w * NOISE_PEAK < -0.75 {
-        textureStore(new_billow_light, node.texel, vec4f(0.0)); // no smoke is near, on its side of any wall
-        return;
+}
+
+// For `Quality.coarse_light`, this lights every second node along each axis, and `spread_light` fills in the rest.
+@compute @workgroup_size(64)
+fn light_coarsely(@builtin(global_invocation_id) id: vec3u) {
+    let page = page_in_turn(id, COARSE_NODES);
+    if page < page_job.count {
+        let coarse = vec3u(thread_index(id) % COARSE_NODES) / vec3u(1u, 5u, 25u) % 5u;
+        let node = node_of(page * PAGE_NODES + 2u * dot(coarse, vec3u(1u, 9u, 81u)));
+        textureStore(new_coarse_light, node.texel / 9 * 5 + vec3i(coarse), light_of_node(node, textureLoad(field, node.texel, 0)));
     }
+}
+
+@compute @workgroup_size(64)
+fn spread_light(@builtin(global_invocation_id) id: vec3u) {
+    let page = page_in_turn(id, PAGE_NODES);
+    if page < page_job.count {
+        let node = node_of(page * PAGE_NODES + thread_index(id) % PAGE_NODES);
+        // Beside a wall, a node takes the light of its neighbour on the freer side.
+        let walls = textureLoad(surroundings, node.texel, 0).x;
+        let ahead = free_distances(walls);
+        let behind = free_distances(walls >> 15u);
+        let away = sign(ahead - behind) * vec3f(node.local & vec3i(1));
+        let local = vec3f(node.local) + away * f32(may_be_blocked(walls, -CELL * away));
+        let at = (vec3f(node.texel / 9 * 5) + 0.5 * local + 0.5) / vec3f(textureDimensions(coarse_light));
+        textureStore(new_billow_light, node.texel, textureSampleLevel(coarse_light, clamping, at, 0.0));
+    }
+}
+
+// `found` is the field there.
+fn light_of_node(node: Node, found: vec4f) -> vec4f {
     var style = only_style();
     if MIXED {
         style = styles[style_at(node.texel)];
@@ -64,7 +104,7 @@ fn light_billows(@builtin(global_invocation_id) id: vec3u) {
     if HAS_LAMPS {
         around += lamps_scattered(clear, vec3f(0.0), 1.5 * CELL, vec3f(0.0, style.multiple_scattering, style.self_shadow));
     }
-    textureStore(new_billow_light, node.texel, vec4f(min(around, vec3f(6e4)), share / (1.0 + optical_depth)));
+    return vec4f(min(around, vec3f(6e4)), share / (1.0 + optical_depth));
 }
 
 // Steps lengthen with distance by `crowding`, from 0 to 1, since what is near matters most.

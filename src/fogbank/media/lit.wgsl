@@ -19,7 +19,7 @@ struct Seen {
     pending_weight: f32,
     relief: vec4f,   // the noise's slope and height
     color: vec4f,    // w is the sum of the weights
-    response: vec4f, // anisotropy, multiple scattering and rim
+    response: vec4f, // anisotropy, multiple scattering, rim and the noise's frequency
 }
 
 var<private> seen_billows: Seen;
@@ -40,15 +40,17 @@ fn see_billow(billow: Billow, behind: vec3f, weight: f32) {
     seen_billows.pending_weight = weight;
     seen_billows.relief += weight * relief;
     seen_billows.color += weight * vec4f(color * rolling, 1.0);
-    seen_billows.response += weight * vec4f(style.anisotropy, style.multiple_scattering, style.rim, 0.0);
+    seen_billows.response += weight * vec4f(style.anisotropy, style.multiple_scattering, style.rim, style.layers.frequency);
 }
 
 // Artistic. The cache gives the light of whole lobes; the noise's height and slope add that of each small billow.
-fn billow_radiance(direction: vec3f) -> vec3f {
+// That fades where rays lie `blur` metres apart, too far to follow it, or it would show as blotches.
+fn billow_radiance(direction: vec3f, blur: f32) -> vec3f {
     let per_weight = 1.0 / max(seen_billows.color.w, 1e-12);
     let cached = (seen_billows.cached + seen_billows.pending_weight * seen_billows.pending) * per_weight;
-    let relief = seen_billows.relief * per_weight;
     let response = seen_billows.response * per_weight;
+    let skipped = 18.0 * blur * response.w;
+    let relief = seen_billows.relief * per_weight * inverseSqrt(1.0 + skipped * skipped);
     let facing = -dot(relief.xyz, lighting.to_sun);
     let optical_depth = max(1.0 / max(cached.w, 1e-6) - 1.0, 0.0) * exp(-0.6 * facing - 1.1 * relief.w);
     let cosine = dot(direction, lighting.to_sun);

@@ -53,17 +53,14 @@ fn next_span(origin: vec3f, per_run: vec3f, after: f32, end: f32, among: vec2u) 
     for (var i = among.x; i < among.y; i++) {
         let inside = box_span(boxes[i].low, boxes[i].high, origin, per_run);
         let enter = max(inside.x, after);
-        if enter >= inside.y {
-            continue;
-        }
-        if enter < span.start {
-            span = Span(enter, min(span.start, end), NONE, 0u);
-        }
-        if enter == span.start {
-            span.end = min(span.end, inside.y);
-            hold_in_span(&span, i);
-        } else {
-            span.end = min(span.end, enter);
+        if enter < inside.y {
+            if enter < span.start {
+                span = Span(enter, min(span.start, end), NONE, 0u);
+            }
+            if enter == span.start {
+                hold_in_span(&span, i);
+            }
+            span.end = min(span.end, select(enter, inside.y, enter == span.start));
         }
     }
     return span;
@@ -215,15 +212,15 @@ fn march(origin: vec3f, direction: vec3f, start: f32, end: f32, among: vec2u) {
                 let shorter = length * select(clamp((0.5 * step - last.billow.depth) / rise, 0.3, 0.8), 0.6, jumped || blind);
                 t -= length - shorter;
                 length = shorter;
-                continue;
-            }
-            going = absorb(step_between(last, here, t, length), direction);
-            sampling = going && t < span.end && !(here.clear && length > 0.0);
-            if sampling {
-                let next = min(t + max(here.stride * haste, 2e-7 * abs(t) + 1e-7), span.end);
-                length = next - t;
-                t = next;
-                last = here;
+            } else {
+                going = absorb(step_between(last, here, t, length), direction);
+                sampling = going && t < span.end && !(here.clear && length > 0.0);
+                if sampling {
+                    let next = min(t + max(here.stride * haste, 2e-7 * abs(t) + 1e-7), span.end);
+                    length = next - t;
+                    t = next;
+                    last = here;
+                }
             }
         }
         if t >= span.end {

@@ -8,13 +8,14 @@ from fogbank.gpu.pace import is_integrated
 from fogbank.settings import Settings, setting
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "low": {"downscale": 6, "step": 0.09, "volume_step": 2.0, "step_limit": 64, "early_exit": 0.04, "refine": 1.0}
+    "low": {"downscale": 6, "step": 0.09, "volume_step": 2.0, "step_limit": 64, "early_exit": 0.04, "refine": 0.6}
     | {
         "history": 5,
         "shaft_steps": 20,
         "lamp_steps": 6,
         "glass_layers": 2,
         "media_shadow_texel": 0.3,
+        "coarse_light": True,
         "light_grid": 24,
         "sky_rays": 4,
         "shadow_size": 1024,
@@ -41,7 +42,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 NAMES = (*PRESETS, "auto")
 # Under `low`, for a budget that it misses.
 _LEAST: dict[str, Any] = {"downscale": 8, "shaft_steps": 12, "lamp_steps": 4, "glass_layers": 1, "fog_downscale": 4}
-_LEAST |= {"flat_clouds": True}
+_LEAST |= {"flat_clouds": True, "refine": 1.0}
 _LEAST |= {"history": 8, "media_shadow_texel": 0.5}  # lighting media costs the same at any picture size
 _BUDGET, _SOFTWARE_BUDGET = 14.0, 80.0  # milliseconds: room in a frame at 60 a second, and at 10
 
@@ -68,6 +69,7 @@ class Quality(Settings):
     early_exit: float = setting(0.02, "A ray stops at this transmittance, and counts as opaque.", 1e-5, 0.2)
     history: int = setting(3, "How old the cached light may be while media only roll. Events renew it.", 0, 8, "frames")
     media_shadow_texel: float = setting(0.16, "The texel size of smoke's shadow.", 0.04, 1, "m")
+    coarse_light: bool = setting(False, "Smoke's light is found every 45 cm, and not every 22.5.")
     light_grid: int = setting(40, "Nodes along each side of a Volume's light cache; half as many for a shape.", 8, 64)
     sky_rays: int = setting(6, "Directions in which a Volume looks for the sky.", 2, 64)
     shafts: Literal["march", "screen", "off"] = setting(

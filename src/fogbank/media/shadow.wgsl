@@ -58,13 +58,18 @@ fn column_depth(index: u32, along: f32, unit: f32, weight_if_shaded: f32) -> vec
     return vec2f(sqrt(optical_depth), 1.0) * select(1.0, weight_if_shaded, rest.y < 0.0);
 }
 
+fn tile_holds(tile: Tile, seen: vec2f) -> bool {
+    let at = (seen - tile.corner) / tile.texel;
+    return all((at >= vec2f(0.0)) & (at < vec2f(tile.size) - 1.0));
+}
+
 // `seen` is across the tile and along its columns. For a point that is `lit`, columns in the stage's shadow hardly
 // count, or they would blur out past its edge and give away smoke in a closed room.
 fn tile_depth(tile: Tile, seen: vec3f, lit: bool) -> f32 {
-    let at = (seen.xy - tile.corner) / tile.texel;
-    if any(at < vec2f(0.0)) || any(at >= vec2f(tile.size) - 1.0) {
+    if !tile_holds(tile, seen.xy) {
         return 0.0;
     }
+    let at = (seen.xy - tile.corner) / tile.texel;
     let near = tile.first + u32(at.x) + u32(at.y) * tile.size.x;
     let far = near + tile.size.x;
     let shaded = select(1.0, 1e-3, lit);
@@ -74,27 +79,38 @@ fn tile_depth(tile: Tile, seen: vec3f, lit: bool) -> f32 {
     return sum.x * sum.x / (sum.y * sum.y);
 }
 
+// The first of the sun's tiles, from this one on, that lies over a point. Those of clouds follow those of boxes.
+fn tile_over(first: u32, seen: vec2f) -> u32 {
+    var index = select(first, MAX_TILES, first == tile_count.count);
+    while index < MAX_TILES + tile_count.of_clouds && !tile_holds(tiles[index], seen) {
+        index = select(index + 1u, MAX_TILES, index + 1u == tile_count.count);
+    }
+    return index;
+}
+
+fn depth_in_tiles(first: u32, p: vec3f, lit: bool) -> f32 {
+    let seen = sun_from_world(p);
+    var sum = 0.0;
+    for (var i = tile_over(first, seen.xy); i < MAX_TILES + tile_count.of_clouds; i = tile_over(i + 1u, seen.xy)) {
+        sum += tile_depth(tiles[i], seen, lit);
+    }
+    return sum;
+}
+
 fn clouds_depth(p: vec3f) -> f32 {
     var sum = 0.0;
     if CLOUD_SHADOWS {
-        let seen = sun_from_world(p);
-        for (var i = 0u; i < tile_count.of_clouds; i++) {
-            sum += tile_depth(tiles[MAX_TILES + i], seen, false);
-        }
+        sum = depth_in_tiles(MAX_TILES, p, false);
     }
     return sum;
 }
 
 // The optical depth of billows, volumes and clouds between a point and the sun.
 fn media_depth(p: vec3f, lit: bool) -> f32 {
-    var sum = clouds_depth(p);
     if HAS_BOXES {
-        let seen = sun_from_world(p);
-        for (var i = 0u; i < tile_count.count; i++) {
-            sum += tile_depth(tiles[i], seen, lit);
-        }
+        return depth_in_tiles(0u, p, lit);
     }
-    return sum;
+    return clouds_depth(p);
 }
 
 // The same towards a lamp. Its tile is a disc on which equal areas are equal solid angles.

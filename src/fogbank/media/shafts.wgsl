@@ -135,6 +135,25 @@ fn within_cone(lamp: Lamp, miss: vec3f, direction: vec3f, span: vec2f) -> vec2f 
     return select(span, vec2f(max(span.x, inside.x), min(span.y, inside.y)), lamp.cos_edge > 1e-3);
 }
 
+struct LampMet {
+    index: u32,
+    span: vec2f, // measured from the point nearest the lamp
+}
+
+// The first lamp, from this one on, that lights some of a ray.
+fn lamp_met(first: u32, ray: HazeRay) -> LampMet {
+    var met = LampMet(first - 1u, vec2f(0.0));
+    while met.span.x >= met.span.y && met.index != lighting.lamp_count {
+        met.index++;
+        let lamp = lamps[met.index];
+        let closest = dot(lamp.position - ray.origin, ray.direction);
+        let miss = ray.origin + closest * ray.direction - lamp.position;
+        let half_chord = sqrt(max(lamp.range * lamp.range - dot(miss, miss), 0.0)) * f32(lamp.shafts > 0.0);
+        met.span = within_cone(lamp, miss, ray.direction, clamp(ray.span - closest, vec2f(-half_chord), vec2f(half_chord)));
+    }
+    return met;
+}
+
 fn between(ends: vec2f, weights: vec2f) -> f32 {
     return dot(ends, weights) / (weights.x + weights.y);
 }
@@ -144,15 +163,12 @@ fn between(ends: vec2f, weights: vec2f) -> f32 {
 fn lamp_shafts(ray: HazeRay, steps: f32, jitter: f32, lane: f32, lanes: f32) -> mat2x3f {
     var sum = mat2x3f();
     let entry = ray.origin + ray.span.x * ray.direction;
-    for (var index = 0u; index < lighting.lamp_count; index++) {
+    for (var met = lamp_met(0u, ray); met.index < lighting.lamp_count; met = lamp_met(met.index + 1u, ray)) {
+        let index = met.index;
         let lamp = lamps[index];
         let closest = dot(lamp.position - ray.origin, ray.direction);
         let miss = ray.origin + closest * ray.direction - lamp.position;
-        let half_chord = sqrt(max(lamp.range * lamp.range - dot(miss, miss), 0.0));
-        let span = within_cone(lamp, miss, ray.direction, clamp(ray.span - closest, vec2f(-half_chord), vec2f(half_chord)));
-        if span.x >= span.y || lamp.shafts == 0.0 {
-            continue;
-        }
+        let span = met.span;
         let passing = max(length(miss), lamp.radius);
         // A lamp that falls off more slowly has a wider peak.
         let gap = clamp(0.2 * (2.0 - lamp.falloff) * (span.y - span.x), passing, 3.0 * passing);

@@ -14,6 +14,7 @@ struct ViewJob {
     early_exit: f32,
     refine: f32,
     view_height: vec2f, // in metres: x + y * depth
+    blur: vec2f,        // likewise: the width of the finest detail that the picture can hold
     shaft_steps: f32,
     lamp_steps: f32,
     shadow_distance: f32,
@@ -105,7 +106,7 @@ fn trace(pixel: vec2i, start: f32, sampling: Sampling) -> Tap {
         touched = vec2f(depth * stretch, -FAR);
         march(ray.start, direction, start * stretch, depth * stretch, vec2u(0u, media.boxes));
         if HAS_BILLOWS {
-            gathered += billow_radiance(direction);
+            gathered += billow_radiance(direction, dot(view_job.blur, vec2f(1.0, touched.x / stretch)));
         }
         // What is left at the early exit goes to zero, smoothly, so that nothing bright shows through dense smoke.
         let shown = clamp(2.0 * (through - early_exit()), 0.0, through);

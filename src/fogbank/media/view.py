@@ -50,6 +50,8 @@ class MediaView:
         self._scale = scale = quality.ray_spacing(size[1])
         self._job.set(
             spread=0.3 * scale * pixel_size[1],  # far away, a step need be no finer than the gap between rays
+            # The less is refined, the more the gap between rays is what limits detail.
+            blur=pixel_size * scale * min(2 * max(quality.refine - 0.1, 0), 1) * (scale > 1),
             view_height=pixel_size * size[1],
             shadow_distance=shadow_distance,
             shaft_steps=-(-quality.shaft_steps * scale // quality.downscale),  # closer rays blur more of them together

@@ -115,7 +115,7 @@ class Effects:
 
     def compile(self, features: Features) -> None:
         """Have ready the shaders for a frame with these features."""
-        self._light.compile(features)
+        self._light.compile(features, self._shot.quality)
         self._media.passes(features)
 
 

@@ -59,7 +59,7 @@ fn direct_light(p: vec3f, normal: vec3f, sharp: vec3f, visible: f32) -> mat2x3f 
         sum = mat2x3f(light, light * exp(-visible * media_depth(lifted, true)) * haze_passes(p, lighting.to_sun, FAR));
     }
     if HAS_LAMPS {
-        for (var index = 0u; index < lighting.lamp_count; index++) {
+        for (var index = lamp_in_range(0u, p); index < lighting.lamp_count; index = lamp_in_range(index + 1u, p)) {
             let lamp = lamps[index];
             let distance = max(distance(p, lamp.position), 1e-6);
             let towards = (lamp.position - p) / distance;

@@ -42,6 +42,16 @@ fn lamp_spread(lamp: Lamp, offset: vec3f) -> f32 {
     return saturate(1.0 - reach * reach) * cone * cone * pow(max(squared, lamp.radius * lamp.radius), -0.5 * lamp.falloff);
 }
 
+// The first lamp, from this one on, that has a point within its range. The software driver runs a loop's whole body even
+// for a lamp that it would skip.
+fn lamp_in_range(first: u32, p: vec3f) -> u32 {
+    var index = first;
+    while index < lighting.lamp_count && distance(p, lamps[index].position) >= lamps[index].range {
+        index++;
+    }
+    return index;
+}
+
 // Across, up, and along the way that sunlight travels.
 fn sun_from_world(p: vec3f) -> vec3f {
     return vec3f(dot(p, lighting.sun_right), dot(p, lighting.sun_up), -dot(p, lighting.to_sun));

@@ -57,6 +57,10 @@ struct FieldJob {
 @bind var new_field: texture_storage_3d<rgba16float, write>;
 @bind var new_tints: texture_storage_3d<rgba8unorm, write>;
 
+fn path_to(node: Node, tenant: vec2u) -> f32 {
+    return textureLoad(distances, unpack_texel(tenant.x) + node.local, 0).x;
+}
+
 fn hole_words() -> u32 {
     return (field_job.holes + 31u) / 32u;
 }
@@ -136,10 +140,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var weights = 0.0;
     var sums = vec3f(0.0);
     var color = vec4f(0.0);
-    for (var i = 0u; i < node.page.tenants; i++) {
-        let tenant = tenants[node.page.first_tenant + i];
-        let path = textureLoad(distances, unpack_texel(tenant.x) + node.local, 0).x;
-        if WITH_BLASTS && tenant.y >= MAX_BODIES {
+    let end = node.page.first_tenant + node.page.tenants;
+    var next = node.page.first_tenant;
+    if WITH_BLASTS {
+        while next < end && tenants[next].y >= MAX_BODIES {
+            let tenant = tenants[next];
+            let path = path_to(node, tenant);
             let blast = blasts[tenant.y - MAX_BODIES];
             let strength = smoothstep(0.0, 0.25 * blast.radius, blast.radius - path);
             let outward = node.position - blast.centre;
@@ -149,10 +155,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             blown.tearing = max(blown.tearing, blast.tearing * strength);
             blown.thinning = max(blown.thinning, blast.thinning * strength);
             blown.retreat = max(blown.retreat, blast.retreat * saturate((blast.radius - path) / (0.45 * blast.radius)));
-            continue;
+            next++;
         }
+    }
+    for (var i = next; i < end; i++) {
+        let tenant = tenants[i];
         let it = grenades[tenant.y];
-        let distance = min(path, it.reach + 0.45);
+        let distance = min(path_to(node, tenant), it.reach + 0.45);
         let lobe = min(noise_at(source * it.lobe_frequency + it.lobe_offset).w, NOISE_PEAK);
         let threshold = max(it.threshold, blown.tearing);
         let patches = DEEPEST * (1.0 - 2.0 * threshold) + lobe * min(5.0 * threshold, 2.5);
