@@ -92,6 +92,36 @@ def test_units_show_in_sight_and_can_fade_outside_it():
     assert 15 < redness(EXPLORED) < redness(SEEN)
 
 
+def test_a_unit_and_its_shadow_dissolve_over_its_fade():
+    world, empty = fogged_world(), fogged_world()
+    world.sun = empty.sun = fb.Sun((0, -1, -1.5))
+    world.add(fb.Mesh.box(4, position=(-6, 1, 1), color=(1, 0, 0), unit=True, fade=0.4))
+    quality, above = fb.Quality(antialias=False), fb.Camera.orthographic((-6, 20, -2), (-6, 0, -2), height=12)
+    renderers = [fb.Renderer(it, SIZE, quality) for it in (world, empty)]
+
+    def body_and_shadow(dt, radius):
+        for it in (world, empty):
+            it.step(dt)
+            it.fog_of_war.update([(-6, -4)], radius=radius)
+        change = np.subtract(*(it.render(above).linear() for it in renderers))
+        return np.array([(change[80:100, 70:90, 1] < -0.005).mean(), change[35:50, 75:85].mean()])
+
+    whole = body_and_shadow(0, 20)
+    assert whole[0] == 1
+    assert whole[1] < -0.05
+    for dt, radius, share in ((0.1, 4, 0.75), (0, 4, 0.75), (0.2, 4, 0.25), (0.1, 20, 0.5), (0.3, 4, 0), (5, 20, 1)):
+        assert body_and_shadow(dt, radius) / whole == pytest.approx([share, share], abs=0.1)
+
+
+def test_no_unit_lingers_for_another_team():
+    world = fogged_world()
+    renderer, before = fb.Renderer(world, SIZE), picture(world, team=1)
+    world.add(fb.Mesh.box(2, position=SEEN, unit=True, fade=5))
+    renderer.render(CAMERA)
+    renderer.team = 1
+    assert difference(renderer.render(CAMERA).image(), before).max() <= 1
+
+
 def test_whole_smoke_draws_all_of_a_seen_smoke_and_none_of_a_hidden_one():
     world = fogged_world()
     world.add(fb.Smoke((-8, 0.3, -4)))

@@ -21,7 +21,8 @@ struct Style {
 @bind var<uniform> styles: array<Style, MAX_BODIES>;
 @bind var<uniform> first_style: Style; // the same buffer
 
-// MIXED says that billows differ in colour or style, or have more than the usual octaves.
+// MIXED says that billows differ in colour or style. STYLED says that styles may differ, or have more than the usual
+// octaves, and `media.styled` that they do.
 // The software driver reads a lone struct for free, and an array's element slowly.
 fn only_style() -> Style {
     if SOFTWARE {
@@ -31,7 +32,7 @@ fn only_style() -> Style {
 }
 
 fn style_of(billow: Billow) -> Style {
-    if MIXED {
+    if STYLED {
         return styles[billow.style];
     }
     return only_style();
@@ -81,7 +82,7 @@ fn style_at(texel: vec3i) -> u32 {
 fn billow_at(body: Box, p: vec3f, likely_style: u32, roughly: bool) -> Billow {
     var it: Billow;
     it.style = likely_style;
-    let octaves = select(select(2u, 4u, MIXED), 1u, roughly);
+    let octaves = select(select(2u, 4u, STYLED), 1u, roughly);
     it.bump = layered_noise(style_of(it).layers, p, octaves);
     let cells = p * (1.0 / CELL);
     var place = place_in_cell(body, vec3i(floor(cells)), cells - floor(cells));
@@ -105,7 +106,7 @@ fn billow_at(body: Box, p: vec3f, likely_style: u32, roughly: bool) -> Billow {
     it.field = select(it.field, vec4f(-1e-3, 0.0, 1.0, 0.0), place.corners == 0u);
     it.texel = vec3f(place.texel);
     it.open = f32(place.corners == ALL_CORNERS);
-    if MIXED && place.corners != 0u {
+    if STYLED && media.styled != 0u && place.corners != 0u {
         it.style = style_at(place.texel + vec3i(round(it.centre)));
         if it.style != likely_style {
             it.bump = layered_noise(style_of(it).layers, p, octaves);

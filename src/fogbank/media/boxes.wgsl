@@ -17,6 +17,7 @@ struct Box {
 struct Media {
     bodies: u32,
     boxes: u32,
+    styled: u32,
     caution: f32,    // under 1 where the depth of billows overstates the distance to them
     per_pool: vec3f, // 1 / the size of the pages' textures
 }

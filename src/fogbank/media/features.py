@@ -8,4 +8,4 @@ Features = dict[str, bool | int | str]
 def with_smoke(features: Features) -> Iterator[Features]:
     """The features of the frames that a grenade may bring next, whose shaders a GPU compiles ahead."""
     for mixed in (False, True):
-        yield features | {"HAS_BILLOWS": True, "HAS_BOXES": True, "MIXED": mixed}
+        yield features | {"HAS_BILLOWS": True, "HAS_BOXES": True, "MIXED": mixed, "STYLED": mixed}

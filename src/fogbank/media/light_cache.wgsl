@@ -72,7 +72,7 @@ fn spread_light(@builtin(global_invocation_id) id: vec3u) {
 // `found` is the field there.
 fn light_of_node(node: Node, found: vec4f) -> vec4f {
     var style = only_style();
-    if MIXED {
+    if STYLED {
         style = styles[style_at(node.texel)];
     }
     let body = boxes[node.page.body];

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from fogbank.gpu import Bindings, Kernel, Record, kernel, sampler, struct
+from fogbank.gpu import Bindings, Kernel, Record, gpu, kernel, sampler, struct
 from fogbank.media.features import Features
 from fogbank.media.haze import Air
 from fogbank.media.noise import noise_bindings
@@ -30,7 +30,7 @@ class Media:
         self.air = Air()
         self.clouds: CloudCover | None = None  # None while none is left
         self.boxes = np.zeros((0, 2, 3))  # replaced, never edited, when any of them changes
-        self.caution, self.mixed = 1.0, False
+        self.caution, self.mixed, self.styled = 1.0, False, False
         self.speed = 0.0  # of the fastest billows, in m/s
         self.time = 0.0
         self.upheavals = 0  # counts changes that are more than slow rolling, and so outdate cached light
@@ -53,6 +53,7 @@ class Media:
         self._header.set(
             bodies=len(bodies),
             boxes=len(self.boxes),
+            styled=self.styled,
             caution=self.caution,
             per_pool=1 / np.array(self.pages.field.size),
         )
@@ -63,7 +64,8 @@ class Media:
         """Constants that leave out of a shader the code for what is absent."""
         billows, volumes = len(self.pages.bodies) > 0, len(self.volumes.boxes) > 0
         boxes = {"HAS_BILLOWS": billows or not volumes, "HAS_VOLUMES": volumes, "HAS_BOXES": billows or volumes}
-        return {**boxes, "MIXED": self.mixed, "CLOUD_SHADOWS": False, **self.air.features}
+        styled = self.styled if gpu().software else self.mixed  # a GPU skips that code at no cost
+        return {**boxes, "MIXED": self.mixed, "STYLED": styled, "CLOUD_SHADOWS": False, **self.air.features}
 
     def kernel(self, path: str, entry: str = "main", **constants: int) -> Kernel:
         """A shader that marches."""

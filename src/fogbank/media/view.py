@@ -20,10 +20,10 @@ def _block(scale: int) -> int:
 
 
 def _lanes(features: Features) -> tuple[int, int]:
-    """The threads that share a tap's ray, and an edge's. Each marches all of its smoke, so fewer do if there is any."""
+    """The threads that share a tap's ray, which is one if each would march its smoke, and the most for an edge's."""
     if gpu().software or not features["HAS_HAZE"]:
         return 1, 1
-    return (1, 4) if features["HAS_BOXES"] else (2, 8)
+    return 1 if features["HAS_BOXES"] else 2, 8
 
 
 class MediaView:
@@ -63,7 +63,7 @@ class MediaView:
         self.effect.resize(size)
         if scale > 1:
             self._taps.resize(tuple(-(-side // scale) + 1 for side in size))
-            self._leftovers.reserve(4 + 4 * size[0] * size[1])
+            self._leftovers.reserve(8 + 4 * size[0] * size[1])
 
     def passes(self, features: Features, debug: str | None = None, glass: bool = False) -> list[_Pass]:
         """The name, shader and threads of each."""
@@ -75,6 +75,7 @@ class MediaView:
                 ("march", "march_taps", (self._taps.size[0] * tap_lanes, self._taps.size[1])),
                 *[("upsample", "blur_shafts", self._taps.size)] * hazy,
                 ("upsample", "upsample", (-(-size[0] // _block(scale)), -(-size[1] // scale))),
+                ("upsample", "count_groups", (1,)),
                 ("march edges", "march_leftovers", self._groups),
             ]
         constants = {"SCALE": scale, "BLOCK": _block(scale), "NO_HAZE": not hazy, "GLASS_LAYER": glass}

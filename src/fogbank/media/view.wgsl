@@ -10,8 +10,9 @@ const LEFTOVER_EFFORT = 1.5;   // makes up for having no neighbours to blur with
 const FEW_RAYS = 20000u;
 const HAZE_SLACK = 0.05;       // the share by which a surface's depth may differ from a tap's, for haze
 
+// Two lists: pixels with only haze from the front, and those with more from the back.
 struct Leftovers {
-    count: atomic<u32>,
+    counts: array<atomic<u32>, 2>,
     pixels: array<u32>,
 }
 
@@ -25,7 +26,7 @@ struct Leftovers {
 @bind var lamp_glows: texture_2d<f32>;
 @bind var new_effect: texture_storage_2d<rgba16float, write>; // light and transmittance
 @bind var<storage, read_write> leftovers: Leftovers;
-@bind var<storage, read_write> leftover_groups: array<atomic<u32>, 3>;
+@bind var<storage, read_write> leftover_groups: array<u32, 3>;
 
 fn trace_alone(pixel: vec2i, start: f32, sampling: Sampling) -> vec4f {
     let tap = trace(pixel, start, sampling);
@@ -72,9 +73,8 @@ fn tap_pixel(tap: vec2u) -> vec2i {
 fn march_taps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
     let id = vec2u(thread.x / TAP_LANES, thread.y);
     if all(thread.xy == vec2u(0u)) {
-        atomicStore(&leftovers.count, 0u);
-        atomicStore(&leftover_groups[0], 0u);
-        atomicStore(&leftover_groups[1], 1u);
+        atomicStore(&leftovers.counts[0], 0u);
+        atomicStore(&leftovers.counts[1], 0u);
     }
     let pixel = tap_pixel(id);
     var jitter = vec2f(0.5);
@@ -114,7 +114,7 @@ fn march_taps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invoc
 // A neighbour counts if its ray showed about as much haze.
 fn glow_beside(tap: vec2i, shown: f32) -> vec4f {
     let found = textureLoad(glows, clamp(tap, vec2i(0), vec2i(textureDimensions(glows)) - 1), 0);
-    return vec4f(found.rgb, 1.0) * saturate(3.0 - abs(found.w - shown) / (0.05 * shown + 1e-9));
+    return vec4f(found.rgb, 1.0) * saturate(3.0 - abs(found.w - shown) / (0.02 * shown + 1e-9));
 }
 
 // Only the lamps' shadows are blurred, over the 2 x 2 pattern of their jitter, so their cones stay sharp.
@@ -202,19 +202,32 @@ fn clear_of(span: vec2f, depths: vec4f) -> vec4f {
     return select(vec4f((depths > vec4f(span.y * (1.0 + 4.0 * HAZE_SLACK))) & vec4<bool>(!FOGGED)), vec4f(-1.0), before);
 }
 
-// Sharing rays only pays while there are too few of them to fill a GPU.
-fn lanes_for(count: u32) -> u32 {
-    return select(LANES, 1u, count > select(FEW_RAYS * 4u, FEW_RAYS, HAS_BOXES));
+fn leftover_place(list: u32, number: u32) -> u32 {
+    return select(number, arrayLength(&leftovers.pixels) - 1u - number, list == 1u);
 }
 
-fn leave_over(pixel: vec2i) {
-    let place = atomicAdd(&leftovers.count, 1u);
-    leftovers.pixels[place] = u32(pixel.x) | u32(pixel.y) << 16u;
-    let thread = place * lanes_for(place + 1u);
-    if thread % 64u == 0u {
-        atomicMax(&leftover_groups[0], min(thread / 64u + 1u, 32768u));
-        atomicMax(&leftover_groups[1], thread / (64u * 32768u) + 1u);
-    }
+fn leave_over(pixel: vec2u, list: u32) {
+    leftovers.pixels[leftover_place(list, atomicAdd(&leftovers.counts[list], 1u))] = pixel.x | pixel.y << 16u;
+}
+
+// For each list.
+struct Shares {
+    counts: vec2u,
+    lanes: vec2u, // threads for each ray
+    groups: vec2u,
+}
+
+// Sharing rays only pays while there are too few to fill a GPU. Each thread marches all of a ray's smoke.
+fn share_out() -> Shares {
+    let counts = vec2u(atomicLoad(&leftovers.counts[0]), atomicLoad(&leftovers.counts[1]));
+    let lanes = select(vec2u(LANES, (LANES + 1u) / 2u), vec2u(1u), counts > FEW_RAYS * vec2u(4u, 1u));
+    return Shares(counts, lanes, (counts * lanes + 63u) / 64u);
+}
+
+@compute @workgroup_size(1)
+fn count_groups() {
+    let groups = dot(share_out().groups, vec2u(1u));
+    leftover_groups = array(min(groups, 32768u), groups / 32768u + 1u, 1u);
 }
 
 // A thread does a block of pixels, all between the same four taps.
@@ -266,7 +279,7 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
             let differing = touched && (spread.w > 0.0 || spread.y > 0.02 * effects[0].y);
             let doubtful = select(total < select(0.3, 0.05, HAS_HAZE), total < 0.999, differing) || (shaft_edge && total > 0.999);
             if any(f > vec2f(0.0)) && (sharp || doubtful) {
-                leave_over(vec2i(pixel));
+                leave_over(pixel, u32(touched));
             }
         }
     }
@@ -274,11 +287,13 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(64)
 fn march_leftovers(@builtin(global_invocation_id) id: vec3u) {
-    let count = atomicLoad(&leftovers.count);
-    let lanes = lanes_for(count);
+    let shares = share_out();
+    let list = u32(thread_index(id) >= 64u * shares.groups.x);
+    let lanes = shares.lanes[list];
     let lane = id.x % lanes;
-    let wanted = thread_index(id) / lanes < count;
-    let bits = leftovers.pixels[thread_index(id) / lanes];
+    let number = (thread_index(id) - list * 64u * shares.groups.x) / lanes;
+    let wanted = number < shares.counts[list];
+    let bits = leftovers.pixels[leftover_place(list, number)];
     let pixel = vec2i(vec2u(bits & 0xffffu, bits >> 16u));
     var effect = vec4f(0.0);
     if wanted {

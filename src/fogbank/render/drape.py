@@ -1,6 +1,5 @@
 """What fog of war leaves of a world for one team to be shown."""
 
-import dataclasses
 import itertools
 from typing import Any
 
@@ -10,6 +9,7 @@ from fogbank.clouds.cloud import Cloud
 from fogbank.gpu import Bindings, Buffer, Commands, kernel
 from fogbank.gpu.shaders import constant
 from fogbank.media.features import Features
+from fogbank.render.presence import Presence
 from fogbank.scene.lights import PointLight
 from fogbank.scene.poses import Poses
 from fogbank.smoke.fill import SPACING, Fill
@@ -23,7 +23,7 @@ _SMOKE_POINTS = int(constant(_SMOKES, "SMOKE_POINTS"))
 
 class Drape:
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._presence = world, Presence(world.stage)
         self._boxes, self._outlines = Buffer("whole smokes"), Buffer("whole smokes")
         self.bindings = Bindings(whole_smokes=self._boxes)
         self._finding = Bindings(self.bindings, seen_smokes=self._boxes, smoke_outlines=self._outlines)
@@ -51,7 +51,7 @@ class Drape:
             unseen = set(itertools.compress(others, ~seen[len(units) :]))
             self.hidden_clouds = [cloud for cloud in world.clouds.units if cloud in unseen]
             lamps = {lamp: share for lamp, share in lamps.items() if lamp not in unseen}
-            poses = _without(poses, units[~seen[: len(units)]], world.stage.setting("unseen_opacity"))
+            poses = self._presence.shown(units, seen[: len(units)], world.time, (id(fog), team))
         self.bindings.inherit(fog.shown(commands, team, world.stage.origin[::2]))
         self.features = {"FOGGED": True, "SIGHT": _SHADER}
         self._find_whole_smokes(commands, fog, whole_smoke)
@@ -77,20 +77,6 @@ class Drape:
             self._outlines.write(np.array(list(outlines.values()), np.float32))
             self._fills = outlines
         commands.run("fog of war", kernel(_SMOKES), self._finding, 64 * len(fills))
-
-
-def _without(poses: Poses, unseen: np.ndarray, unseen_opacity: np.ndarray) -> Poses:
-    """These rows are left out, or else faded."""
-    if not len(unseen):
-        return poses
-    shares, kept = unseen_opacity.take(unseen), np.ones(len(poses), bool)
-    kept[unseen] = shares > 0
-    if shares.any():
-        colors, stamps = poses.colors.copy(), poses.stamps.copy()
-        colors[unseen, 3] *= shares
-        stamps[unseen] *= -1
-        poses = dataclasses.replace(poses, colors=colors, stamps=stamps)
-    return poses.where(kept)
 
 
 def _outline(fill: Fill) -> np.ndarray:

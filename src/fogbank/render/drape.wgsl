@@ -16,17 +16,21 @@ fn in_sight(p: vec3f) -> f32 {
     return fog_state(p.xz).x;
 }
 
+var<private> last_whole_smoke: vec4f; // a ray's next step is most likely in the same one
+
+fn is_in_whole_smoke(p: vec3f) -> bool {
+    return all(vec4f(p.xz, last_whole_smoke.zw) > vec4f(last_whole_smoke.xy, p.xz));
+}
+
 // The share of the smoke at a point that is drawn.
 fn smoke_shown(p: vec3f) -> f32 {
-    var share = 0.0;
-    for (var i = 0u; i < whole_smokes.count; i++) {
-        let box = whole_smokes.boxes[i];
-        share = max(share, f32(all(p.xz > box.xy) && all(p.xz < box.zw)));
+    for (var i = 0u; i < whole_smokes.count && !is_in_whole_smoke(p); i++) {
+        last_whole_smoke = whole_smokes.boxes[i];
     }
-    if share == 0.0 {
-        share = in_sight(p);
+    if is_in_whole_smoke(p) {
+        return 1.0;
     }
-    return share;
+    return in_sight(p);
 }
 
 // The 2D overlay is blended in sRGB. This is the veil that looks the same in linear light.

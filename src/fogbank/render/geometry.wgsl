@@ -29,7 +29,7 @@ fn fragment(at: Fragment) -> Surface {
     let plane = cross(dpdx(at.position), dpdy(at.position));
     let sharp = normalize(faceForward(plane, plane, ray.run) - 1e-18 * ray.run);
     let given = faceForward(at.normal, at.normal, -sharp);
-    if MASKED && color.a < material.cutoff {
+    if MASKED && is_cut_out(at, color.a) {
         discard;
     }
     let depth = dot(at.position - ray.start, ray.run) / dot(ray.run, ray.run);

@@ -14,7 +14,7 @@ from fogbank.gpu.commands import Bundle, Draw
 from fogbank.gpu.pipelines import raster
 from fogbank.scene.chunks import in_chunks
 from fogbank.scene.level import Geometry
-from fogbank.scene.poses import NO_POSES, Poses
+from fogbank.scene.poses import DISSOLVING, FADED, NO_POSES, Poses
 
 _SHADER = "scene/drawing.wgsl"
 _LARGEST_TEXTURE = 8192
@@ -87,7 +87,15 @@ def pieces_of(geometry: Geometry) -> list[Piece]:
 
 def instances_of(poses: Poses) -> np.ndarray:
     """The shader's `Instance` for each, as rows of floats."""
-    return np.concatenate([poses.matrices.reshape(-1, 12), poses.colors], axis=1, dtype=np.float32)
+    rows = np.zeros((len(poses), 20), np.float32)
+    rows[:, :12], rows[:, 12:16], rows[:, 16] = poses.matrices.reshape(-1, 12), poses.colors, poses.presence
+    return rows
+
+
+def pieces_drawn(geometry: Geometry, batch: int, glass: bool) -> list[tuple[Piece, bool]]:
+    """A batch's pieces that are `glass`, or those that are not, and whether pixels may be cut out of each."""
+    pieces = [it for it in pieces_of(geometry) if bool(batch & FADED or it.alpha_mode == "blend") == glass]
+    return [(it, bool(it.alpha_mode == "mask" or batch & DISSOLVING)) for it in pieces]
 
 
 @dataclass
@@ -129,23 +137,23 @@ class Painter:
             key, count, own = int(keys[first]), end - first, stamps[first:end].tobytes()
             batch = batches[key] = self._batches.get(key) or _Batch(Buffer("instances"))
             if own != batch.stamps or batch.bundle is None:
-                room = batch.room if count <= batch.room <= count + count // 4 else count + count // 8
+                spare = 8 if key & DISSOLVING else count // 8
+                room = batch.room if count <= batch.room <= count + 2 * spare else count + spare
                 padded = np.zeros((room, instances.shape[1]), np.float32)
                 padded[:count] = instances[first:end]
                 batch.instances.write(padded)
                 if room != batch.room or batch.bundle is None:
-                    batch.bundle = self._bundle(poses.geometries[rows[first]], bool(key & 1), batch.instances, room)
+                    batch.bundle = self._bundle(poses.geometries[rows[first]], key, batch.instances, room)
                 batch.stamps, batch.room = own, room
             bundles.append(batch.bundle)
         self._batches, self._poses, self._bundles = batches, poses, bundles
         return bundles
 
-    def _bundle(self, geometry: Geometry, faded: bool, instances: Buffer, count: int) -> Bundle:
-        pieces = [it for it in pieces_of(geometry) if (faded or it.alpha_mode == "blend") == self._glass]
-        return Bundle(self._targets, [self._draw(it, instances, count) for it in pieces])
+    def _bundle(self, geometry: Geometry, batch: int, instances: Buffer, count: int) -> Bundle:
+        pieces = pieces_drawn(geometry, batch, self._glass)
+        return Bundle(self._targets, [self._draw(piece, masked, instances, count) for piece, masked in pieces])
 
-    def _draw(self, piece: Piece, instances: Buffer, count: int) -> Draw:
-        masked = piece.alpha_mode == "mask"
+    def _draw(self, piece: Piece, masked: bool, instances: Buffer, count: int) -> Draw:
         entries = ("vertex", "fragment") if self._targets or masked else ("vertex",)
         pipeline = raster(
             self._shader, entries, (("MASKED", masked), ("GLASS", self._glass)), piece.formats, self._targets

@@ -4,6 +4,7 @@
 struct Instance {
     world_from_own: mat3x4f, // rows
     color: vec4f,
+    presence: f32,
 }
 
 struct Material {
@@ -32,6 +33,7 @@ struct Fragment {
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
     @location(4) opacity: f32,
+    @location(5) presence: f32,
 }
 
 fn place_vertex(given: Vertex, clip_from_world: mat4x4f) -> Fragment {
@@ -41,7 +43,12 @@ fn place_vertex(given: Vertex, clip_from_world: mat4x4f) -> Fragment {
     // Cofactors carry normals through an uneven scale.
     let normal = given.normal * mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
     let color = given.color * material.color * instance.color;
-    return Fragment(clip_from_world * vec4f(position, 1.0), position, normal, given.uv, color, instance.color.a);
+    return Fragment(clip_from_world * vec4f(position, 1.0), position, normal, given.uv, color, instance.color.a, instance.presence);
+}
+
+// Whether a pixel is cut out of a masked material, or of a unit that dissolves. That goes by an even, fine pattern.
+fn is_cut_out(at: Fragment, alpha: f32) -> bool {
+    return alpha < material.cutoff || fract(dot(at.clip.xy, vec2f(0.7548777, 0.5698403))) > at.presence + 1e-5;
 }
 
 fn surface_color(at: Fragment) -> vec4f {

@@ -43,6 +43,7 @@ class Mesh(Followed):
     solid: bool = setting(False, "Whether it stops bullets, sight and smoke, as the level does.")
     unit: bool = setting(False, "Fog of war hides it, and its shadow, while its position is out of sight.")
     unseen_opacity: float = setting(0.0, "Over 0, such a unit fades to this opacity and is not hidden.", 0, 0.99)
+    fade: float = setting(0.0, "How long such a unit takes to come into view, and lingers as it goes.", 0, 10, "s")
 
     def __init__(self, vertices: ArrayLike | None = None, triangles: ArrayLike = (), **settings: Any) -> None:
         if vertices is not None:

@@ -13,7 +13,9 @@ from fogbank.scene.mesh import Mesh
 from fogbank.scene.transforms import rotation_matrix
 
 Columns = dict[str, np.ndarray]  # each of a mesh's settings, with a row for each mesh
+FADED, DISSOLVING = 1, 2
 _WIDTHS = {"position": 3, "rotation": 3, "scale": 3, "color": 3}
+_stamps = itertools.count(1)  # each gives a run of 2**20
 
 
 class Pose(NamedTuple):
@@ -34,6 +36,7 @@ class Poses:
     matrices: np.ndarray  # (N, 3, 4) world from geometry
     boxes: np.ndarray  # (N, 2, 3)
     colors: np.ndarray  # (N, 4), with opacity
+    presence: np.ndarray  # the share of its pixels and its shadow that is drawn, while it dissolves
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -66,8 +69,14 @@ class Poses:
         return np.where(other.stamps.take(rows, mode="clip") == self.stamps, rows, -1)
 
     def batches(self) -> np.ndarray:
-        """A number for each pose, equal for those that can share a draw."""
-        return 2 * self.kinds + self.faded
+        """A number for each pose, equal for those that can share a draw. Its lowest bits are FADED and DISSOLVING."""
+        return 4 * self.kinds + FADED * self.faded + DISSOLVING * (self.presence < 1)
+
+
+def fresh_stamps(count: int) -> np.ndarray:
+    """Rising numbers that were never given before."""
+    first = next(_stamps) << 20
+    return np.arange(first, first + count)
 
 
 def square(matrices: np.ndarray) -> np.ndarray:
@@ -120,7 +129,8 @@ def place(columns: Columns, origin: np.ndarray) -> Poses:
     matrices[:, :, 3] += offsets
     colors = np.concatenate([columns["color"], columns["opacity"][:, None]], axis=1)
     kept = (columns[name].copy() for name in ("id", "stamp", "geometry", "kind", "has_glass"))
-    return Poses(*kept, matrices, columns["box"] + offsets[:, None], colors)  # type: ignore[call-arg]
+    boxes = columns["box"] + offsets[:, None]
+    return Poses(*kept, matrices, boxes, colors, np.ones(len(colors)))  # type: ignore[call-arg]
 
 
 def rows_of(meshes: Sequence[Mesh]) -> Columns:

@@ -8,11 +8,10 @@ import numpy as np
 from fogbank.edits import Inbox
 from fogbank.scene.level import Level
 from fogbank.scene.mesh import Mesh
-from fogbank.scene.poses import NO_POSES, Columns, Pose, Poses, gather, orient, place, rows_of
+from fogbank.scene.poses import NO_POSES, Columns, Pose, Poses, fresh_stamps, gather, orient, place, rows_of
 
 MAX_MESHES = 10_000
 _ORIENTING = ("rotation", "scale", "pivot", "middle", "half")
-_stamps = itertools.count(1)  # each gives a run of 2**20
 
 
 class Stage:
@@ -81,7 +80,7 @@ class Stage:
         if self._regrouped:
             self._regroup()
         if not np.array_equal(self._placed_from, self.origin):  # a restored world has an equal one
-            self._columns["stamp"] = _fresh(len(self._rows))
+            self._columns["stamp"] = fresh_stamps(len(self._rows))
         self._regrouped, self._placed_from = False, self.origin
         self._poses = place(self._columns, self.origin)
         solid = self._columns["solid"]
@@ -90,7 +89,7 @@ class Stage:
 
     def _edit(self, meshes: list[Any], names: set[str]) -> None:
         rows, columns = np.fromiter(map(self._rows.__getitem__, meshes), np.intp, len(meshes)), self._columns
-        changes: Columns = {"stamp": _fresh(len(rows))}
+        changes: Columns = {"stamp": fresh_stamps(len(rows))}
         for name in names:
             changes |= gather(meshes, name)
         if changes.keys() & _ORIENTING:
@@ -105,16 +104,10 @@ class Stage:
         everyone, kept = [*self._fixed, *self._meshes], np.fromiter(self._rows.values(), np.intp, len(self._rows))
         columns = {key: column.take(kept, 0) for key, column in self._columns.items()}
         if new := everyone[len(kept) :]:
-            added = rows_of(new) | dict.fromkeys(("id", "stamp"), _fresh(len(new)))
+            added = rows_of(new) | dict.fromkeys(("id", "stamp"), fresh_stamps(len(new)))
             columns = {key: np.concatenate([column, added[key]]) for key, column in columns.items()}
             self._inbox.followed.update(new)
         self._columns, self._rows = columns, dict(zip(everyone, itertools.count()))
-
-
-def _fresh(count: int) -> np.ndarray:
-    """Rising numbers that were never given before."""
-    first = next(_stamps) << 20
-    return np.arange(first, first + count)
 
 
 def poses_of(meshes: list[Mesh], origin: np.ndarray) -> list[Pose]:

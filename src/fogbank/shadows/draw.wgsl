@@ -37,12 +37,12 @@ fn textured(given: Vertex) -> Fragment {
     let pose = instances[casts[given.instance].y];
     let p = vec4f(vec4f(given.position, 1.0) * pose.world_from_own, 1.0);
     let color = given.color * material.color * pose.color;
-    return Fragment(p * eye.clip_from_world, vec3f(dot(p, eye.nearness)), given.normal, given.uv, color, pose.color.a);
+    return Fragment(p * eye.clip_from_world, vec3f(dot(p, eye.nearness)), given.normal, given.uv, color, pose.color.a, pose.presence);
 }
 
 @fragment
 fn masked(at: Fragment) {
-    if surface_color(at).a < material.cutoff {
+    if is_cut_out(at, surface_color(at).a) {
         discard;
     }
 }
@@ -52,7 +52,7 @@ fn masked(at: Fragment) {
 fn glass(at: Fragment) -> @location(0) vec4f {
     let color = surface_color(at);
     let opaque = four_depths(vec2i(at.clip.xy) * TINT_SHRINK);
-    if color.a < material.cutoff || at.clip.z < min(min(opaque.x, opaque.y), min(opaque.z, opaque.w)) {
+    if is_cut_out(at, color.a) || at.clip.z < min(min(opaque.x, opaque.y), min(opaque.z, opaque.w)) {
         discard;
     }
     return vec4f(glass_tint(vec4f(color.rgb, select(color.a, at.opacity, material.cutoff > 0.0))), clamp(at.position.x, NO_GLASS, -NO_GLASS));

@@ -10,7 +10,7 @@ from fogbank.gpu import Bindings, Buffer, Commands, Texture, struct
 from fogbank.gpu.native import RasterPass
 from fogbank.gpu.pipelines import Raster, raster
 from fogbank.scene.chunks import CHUNK
-from fogbank.scene.drawing import Piece, pieces_of
+from fogbank.scene.drawing import Piece, pieces_drawn
 from fogbank.scene.level import Geometry
 from fogbank.scene.poses import square
 from fogbank.shadows.casters import Casters
@@ -35,7 +35,7 @@ class AtlasPass:
         self._bindings = Bindings(bindings, casts=self._casts, wipes=self._wipes)
         self._bindings.update(map_eyes=self._eyes, instances=self._instances)
         self._views: Views | None = None  # those in `_eyes`
-        self._plans: weakref.WeakKeyDictionary[Geometry, dict[bool, list[tuple[Piece, Raster, Bindings]]]]
+        self._plans: weakref.WeakKeyDictionary[Geometry, dict[int, list[tuple[Piece, Raster, Bindings]]]]
         self._plans = weakref.WeakKeyDictionary()
 
     def record(
@@ -110,7 +110,7 @@ class AtlasPass:
                 for _, number, pose, start, end in seen
                 if end - start == 1 and geometry.triangle_count > CHUNK
             }
-            for piece, pipeline, bindings in self._plan(geometry, bool(batch & 1)):
+            for piece, pipeline, bindings in self._plan(geometry, batch):
                 for _, number, _, start, end in seen:
                     spans: Iterable[tuple[int, int]] = ((0, piece.index_count),)
                     if number in planes:
@@ -126,17 +126,17 @@ class AtlasPass:
                             bound, program = piece, (pipeline, id(bindings))
                         work.draw_indexed(index, count, first + start, end - start)
 
-    def _plan(self, geometry: Geometry, faded: bool) -> list[tuple[Piece, Raster, Bindings]]:
+    def _plan(self, geometry: Geometry, batch: int) -> list[tuple[Piece, Raster, Bindings]]:
         plans = self._plans.setdefault(geometry, {})
-        if faded not in plans:
-            pieces = [it for it in pieces_of(geometry) if (faded or it.alpha_mode == "blend") == self._glass]
-            plans[faded] = [(piece, *self._program(piece)) for piece in pieces]
-        return plans[faded]
+        if batch not in plans:
+            pieces = pieces_drawn(geometry, batch, self._glass)
+            plans[batch] = [(piece, *self._program(piece, masked)) for piece, masked in pieces]
+        return plans[batch]
 
-    def _program(self, piece: Piece) -> tuple[Raster, Bindings]:
+    def _program(self, piece: Piece, masked: bool) -> tuple[Raster, Bindings]:
         if self._glass:
             pipeline = raster(_SHADER, ("textured", "glass"), (), piece.formats, (TINT_FORMAT,), None, "tint")
-        elif piece.alpha_mode == "mask":
+        elif masked:
             pipeline = raster(_SHADER, ("textured", "masked"), (), piece.formats, ())
         else:
             return raster(_SHADER, ("solid",), (), piece.formats[:1], ()), self._bindings

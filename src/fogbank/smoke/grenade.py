@@ -66,8 +66,9 @@ class GrenadeTable:
         self.rows["color"], self.rows["skirt"] = table["color"], table["skirt"]
         self._lobe_tile = noise.CELLS * _LOBE_SIZE * table["noise_scale"]
         self.rows["lobe_frequency"] = 1 / self._lobe_tile
-        looks = self.styles[["color", "anisotropy", "multiple_scattering", "self_shadow", "ambient", "rim"]]
-        self.mixed = len(groups) > 1 or bool(np.any(table["octaves"] > 3)) or bool(np.any(looks[1:] != looks[:1]))
+        looks = self.styles[["anisotropy", "multiple_scattering", "self_shadow", "ambient", "rim"]]
+        self.styled = len(groups) > 1 or bool(np.any(table["octaves"] > 3)) or bool(np.any(looks[1:] != looks[:1]))
+        self.mixed = self.styled or bool(np.any(table["color"][1:] != table["color"][:1]))
         self.caution = min(table["height_ratio"].min(initial=1) / 0.85, 1.0)
         self.speed = float(np.linalg.norm(_BILLOW_RISE) * table["noise_speed"].max(initial=0))
         self._calm = (

@@ -134,6 +134,7 @@ class Smokes:
         if self._tabled != (tabled := [(it.smoke.revision, it.fill) for it in grenades]):
             self._table = GrenadeTable(grenades, self._grenade_rows.values, self._media.pages.styles.values)
             self._media.mixed, self._media.caution = self._table.mixed, self._table.caution
+            self._media.styled = self._table.styled
             self._tabled, upheaval = tabled, True
         pages, holes = len(self._media.pages.live), len(self.holes.rows)
         if not pages or (not upheaval and self._shown == (time, wind) and self._shown_holes is self.holes.rows):
