@@ -126,7 +126,7 @@ class Commands:
     ) -> None:
         """Dispatch at least `threads` threads, or as many workgroups as a buffer says.
 
-        Dispatches in a row with one `name` share a pass. With a single count, the shader calls `thread_index`.
+        Dispatches in a row with one `name` are timed together. With a single count, the shader calls `thread_index`.
         """
         if threads == 0:
             return
@@ -140,7 +140,7 @@ class Commands:
         self, name: str, kernel: Kernel, bindings: Bindings, threads: int | tuple[int, ...] | Buffer, times: int
     ) -> None:
         if self._pass is None or (name != self._name and self._timer is not None):
-            self._pass, self._name = native.ComputePass(self.encoder, self._timestamps(name)), name
+            self._pass, self._name = self._pass_for(name), name
         self._pass.bind(kernel.pipeline, bindings.group(kernel))
         if isinstance(threads, Buffer):
             self._pass.dispatch_indirect(threads.raw)
@@ -155,6 +155,14 @@ class Commands:
         for slot in kernel.layered:
             if isinstance(written := bindings.find(slot.name), Texture):
                 written.copy_layers(self.encoder)
+
+    def _pass_for(self, name: str) -> native.ComputePass:
+        """A pass of WebGPU's costs the host and the device time, so one serves many names where the adapter allows."""
+        if not gpu().can_time_in_passes:
+            return native.ComputePass(self.encoder, self._timestamps(name))
+        shared = self._pass or native.ComputePass(self.encoder)
+        shared.time(self._timestamps(name))
+        return shared
 
     def draw(self, name: str, targets: Sequence[Texture], depth: Texture, bundles: Sequence["Bundle"]) -> None:
         """Clear the targets to zero, and draw."""

@@ -28,7 +28,7 @@ _LIMITS = {
     "max-compute-invocations-per-workgroup": 256,
     "max-compute-workgroups-per-dimension": 65535,
 }
-_TIMING = {"timestamp-query"}
+_STAMPS, _STAMPS_IN_PASSES = _TIMING = "timestamp-query", "timestamp-query-inside-passes"
 _PREFERENCE = {"DiscreteGPU": 0, "IntegratedGPU": 1, "CPU": 3}
 DRIVER_ADVICE = (
     "Install your GPU's driver or, with no GPU, Mesa's software one "
@@ -46,7 +46,14 @@ class Gpu:
     name: str
     backend: str
     software: bool  # runs on the CPU, where a branch that is not taken costs as much as one that is
-    can_time: bool
+
+    @functools.cached_property
+    def can_time(self) -> bool:
+        return _STAMPS in self.device.features
+
+    @functools.cached_property
+    def can_time_in_passes(self) -> bool:
+        return _STAMPS_IN_PASSES in self.device.features
 
     @property
     def writes_3d(self) -> bool:
@@ -79,14 +86,14 @@ def _adapters() -> list[wgpu.GPUAdapter]:
 
 def _own_device(adapter: wgpu.GPUAdapter) -> wgpu.GPUDevice:
     limits: dict[str, int | None] = {name: min(limit, adapter.limits[name]) for name, limit in _LIMITS.items()}
-    return adapter.request_device_sync(required_features=list(_TIMING & adapter.features), required_limits=limits)
+    return adapter.request_device_sync(required_features=list(adapter.features & {*_TIMING}), required_limits=limits)
 
 
 def _shared_device(adapter: wgpu.GPUAdapter) -> wgpu.GPUDevice:
     """wgpu's default device, which pygfx draws with. Its adapter is pygfx's choice, unless one is named."""
     with contextlib.suppress(RuntimeError):  # pygfx may have opened it already
         named = adapter if os.environ.get("FOGBANK_ADAPTER") else None
-        wgpu.preconfigure_default_device("fogbank", adapter=named, preferred_features=_TIMING)
+        wgpu.preconfigure_default_device("fogbank", adapter=named, preferred_features={*_TIMING})
     return wgpu.get_default_device()
 
 
@@ -99,8 +106,8 @@ def gpu() -> Gpu:
         except RuntimeError as error:
             failures.append(f" {adapter.summary} failed to start: {error}.")
             continue
-        info, can_time = device.adapter.info, _TIMING.issubset(device.features)
-        return Gpu(device, str(info["device"]), str(info["backend_type"]), info["adapter_type"] == "CPU", can_time)
+        info = device.adapter.info
+        return Gpu(device, str(info["device"]), str(info["backend_type"]), info["adapter_type"] == "CPU")
     wanted = os.environ.get("FOGBANK_ADAPTER")
     problem = f"No usable adapter matches FOGBANK_ADAPTER={wanted!r}." if wanted else "There is no usable adapter."
     raise GpuError(f"{problem}{''.join(failures)} {DRIVER_ADVICE}")

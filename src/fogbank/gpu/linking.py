@@ -13,10 +13,6 @@ Constants = tuple[tuple[str, bool | int | float | str], ...]
 _MOST_UNIFORMS = 12  # WebGPU's default limit
 _NAME = re.compile(r"\b(?:fn|struct|const|var(?:<.*?>)?) (\w+)")
 _BLOCK = re.compile(r"^(?P<head>( +)if (?P<name>\w+)(?: && [^|\n]*)? {\n)(?P<rest>(?:\2 .*\n|\n)*\2}\n)", re.MULTILINE)
-_LOOP = re.compile(
-    r"^( +)(?:for \((?P<first>.*); (?P<test>.+); (?P<next>.*)\)|while (?P<only>.*)) {\n(?P<body>(?:\1 .*\n|\n)*)\1}\n",
-    re.MULTILINE,
-)
 
 
 @dataclass(frozen=True)
@@ -56,23 +52,6 @@ def _hoist_uniforms(code: str) -> str:
     tables = itertools.count()
     code = re.sub("var<uniform>", lambda found: found[0] if next(tables) < 3 else "var<storage>", code)
     return re.sub(r"@compute.*\nfn .*{", lambda found: found[0] + copies, code)
-
-
-def _test_last(code: str) -> str:
-    """Rewrite loops for Mesa's software driver, so that each makes its test at the end of a turn.
-
-    That driver leaves a loop only there. With the test first, it runs the whole body once more, for no thread. A loop
-    that holds a `continue` stays as it is.
-    """
-
-    def turned(loop: re.Match[str]) -> str:
-        test, body = loop["test"] or loop["only"], _test_last(loop["body"])
-        if "continue;" in body:
-            return loop[0].replace(loop["body"], body)
-        ending = f"{loop['next'] or ''}; if !({test}) {{ break; }}"
-        return f"{loop[1]}{{ {loop['first'] or ''}; if {test} {{ loop {{ {{\n{body}{loop[1]}}} {ending} }} }} }}\n"
-
-    return _LOOP.sub(turned, code)
 
 
 def _write_layers(code: str) -> str:
@@ -138,7 +117,7 @@ def prepare(path: str, entries: tuple[str, ...], constants: Constants, device: G
     if layered:
         code = _write_layers(code)
     if device.software and "@compute" in code:
-        code = _test_last(_hoist_uniforms(code))
+        code = _hoist_uniforms(code)
     slots = [
         Slot(
             name.removesuffix("_stored"),

@@ -198,10 +198,19 @@ class RasterPass:
 
 
 class ComputePass:
-    def __init__(self, encoder: wgpu.GPUCommandEncoder, stamps: Stamps) -> None:
+    def __init__(self, encoder: wgpu.GPUCommandEncoder, stamps: Stamps = None) -> None:
         writes = _stamp_writes(stamps)
         descriptor = ffi.new("WGPUComputePassDescriptor *", {"timestampWrites": writes})
         self._raw = lib.wgpuCommandEncoderBeginComputePass(encoder._internal, descriptor)
+        self._timed: Stamps = None
+
+    def time(self, stamps: Stamps) -> None:
+        """End the part of this pass that is being timed, and begin another. Not all adapters can."""
+        if self._timed is not None:
+            lib.wgpuComputePassEncoderWriteTimestamp(self._raw, self._timed[0]._internal, self._timed[1] + 1)
+        if stamps is not None:
+            lib.wgpuComputePassEncoderWriteTimestamp(self._raw, stamps[0]._internal, stamps[1])
+        self._timed = stamps
 
     def bind(self, pipeline: wgpu.GPUComputePipeline, group: wgpu.GPUBindGroup) -> None:
         lib.wgpuComputePassEncoderSetPipeline(self._raw, pipeline._internal)
@@ -214,5 +223,6 @@ class ComputePass:
         lib.wgpuComputePassEncoderDispatchWorkgroupsIndirect(self._raw, groups._internal, 0)
 
     def end(self) -> None:
+        self.time(None)
         lib.wgpuComputePassEncoderEnd(self._raw)
         lib.wgpuComputePassEncoderRelease(self._raw)

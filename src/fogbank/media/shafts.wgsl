@@ -54,7 +54,6 @@ fn sun_shafts(ray: HazeRay, reach: f32, steps: f32, jitter: f32) -> SunShafts {
         let length = select(done * (growth - 1.0), min(stride, near - done), done < 0.9999 * near);
         let t = span.x + done;
         done += length;
-        let jittered = ray.origin + (t + jitter * length) * ray.direction;
         let first = ray.origin + max(min(t + 0.25 * jitter * length, last - 0.75 * length), span.x) * ray.direction;
         let run = 0.25 * length * ray.direction;
         let uneven = vec4f(haze_unevenness(first), haze_unevenness(first + run), haze_unevenness(first + 2.0 * run), haze_unevenness(first + 3.0 * run));
@@ -67,7 +66,11 @@ fn sun_shafts(ray: HazeRay, reach: f32, steps: f32, jitter: f32) -> SunShafts {
         found.through -= stopped;
         found.shown += shown;
         if SHAFTS == 1u && HAS_SUN {
-            var light = vec3f(dot(sun_reaches_along(first, run), uneven) * 0.25 / mean);
+            let lit = sun_reaches_along(first, run) * uneven;
+            let sums = vec4f(lit.x, lit.x + lit.y, lit.x + lit.y + lit.z, dot(lit, vec4f(1.0)));
+            var light = vec3f(sums.w * 0.25 / mean);
+            // Glass and media are looked up once, at one of the four, chosen by its light.
+            let jittered = first + run * dot(vec3f(sums.xyz < vec3f(jitter * sums.w)), vec3f(1.0));
             if HAS_GLASS {
                 light *= sun_tint(jittered);
             }

@@ -114,7 +114,7 @@ fn march_taps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invoc
 // A neighbour counts if its ray showed about as much haze.
 fn glow_beside(tap: vec2i, shown: f32) -> vec4f {
     let found = textureLoad(glows, clamp(tap, vec2i(0), vec2i(textureDimensions(glows)) - 1), 0);
-    return vec4f(found.rgb, 1.0) * saturate(3.0 - abs(found.w - shown) / (0.02 * shown + 1e-9));
+    return vec4f(found.rgb, 1.0) * saturate(3.0 - abs(found.w - shown) / (0.03 * shown + 1e-9));
 }
 
 // Only the lamps' shadows are blurred, over the 2 x 2 pattern of their jitter, so their cones stay sharp.

@@ -114,13 +114,14 @@ class Painter:
 
     def __init__(self, shader: str, targets: tuple[str, ...], bindings: Bindings, glass: bool = False) -> None:
         self._shader, self._targets, self._bindings, self._glass = shader, targets, bindings, glass
-        self._batches: dict[int, _Batch] = {}
-        self._poses = NO_POSES
-        self._bundles: list[Bundle] = []
+        self.forget()
 
     def forget(self) -> None:
         """Call this when a resource in `bindings` has been replaced or has grown."""
-        self._batches, self._poses, self._bundles = {}, NO_POSES, []
+        # A batch lasts as long as its geometry, so that meshes can be animated by swapping theirs.
+        self._batches: weakref.WeakKeyDictionary[Geometry, dict[int, _Batch]] = weakref.WeakKeyDictionary()
+        self._poses = NO_POSES
+        self._bundles: list[Bundle] = []
 
     def bundles(self, poses: Poses) -> list[Bundle]:
         if poses.equals(self._poses):
@@ -131,22 +132,23 @@ class Painter:
         rows, keys = rows.take(order), keys.take(order)
         edges = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist(), len(rows)][: 1 + len(rows)]
         stamps, instances = poses.stamps.take(rows), instances_of(poses).take(rows, 0)
-        batches, bundles = {}, []
+        bundles = []
         # In the order of the stage, which decides between surfaces that lie in one plane.
         for first, end in sorted(itertools.pairwise(edges), key=lambda run: rows[run[0]]):
             key, count, own = int(keys[first]), end - first, stamps[first:end].tobytes()
-            batch = batches[key] = self._batches.get(key) or _Batch(Buffer("instances"))
+            batches = self._batches.setdefault(geometry := poses.geometries[rows[first]], {})
+            batch = batches[key] = batches.get(key) or _Batch(Buffer("instances"))
             if own != batch.stamps or batch.bundle is None:
-                spare = 8 if key & DISSOLVING else count // 8
+                spare = 8 if key & DISSOLVING else (count + 6) // 8
                 room = batch.room if count <= batch.room <= count + 2 * spare else count + spare
                 padded = np.zeros((room, instances.shape[1]), np.float32)
                 padded[:count] = instances[first:end]
                 batch.instances.write(padded)
                 if room != batch.room or batch.bundle is None:
-                    batch.bundle = self._bundle(poses.geometries[rows[first]], key, batch.instances, room)
+                    batch.bundle = self._bundle(geometry, key, batch.instances, room)
                 batch.stamps, batch.room = own, room
             bundles.append(batch.bundle)
-        self._batches, self._poses, self._bundles = batches, poses, bundles
+        self._poses, self._bundles = poses, bundles
         return bundles
 
     def _bundle(self, geometry: Geometry, batch: int, instances: Buffer, count: int) -> Bundle:

@@ -87,10 +87,14 @@ fn penumbra_radius(on: Receiver, style: ShadowStyle, clearance: f32) -> f32 {
     return clamp(on.spread * found.x / max(found.y, 1.0), 0.5 * style.radius, style.widest);
 }
 
-fn disc_filter(at: vec2f, depth: f32, radius: f32) -> f32 {
+// Its taps follow the surface's plane. To leave out all close casters would put holes in their shadows, wherever a
+// distant one has made the disc wide.
+fn disc_filter(on: Receiver, radius: f32, clearance: f32) -> f32 {
     var sum = 0.0;
     for (var tap = 0; tap < DISC_TAPS; tap++) {
-        sum += shadow_compare((at + radius * sunflower(tap, DISC_TAPS)) * shadow_fit.per_atlas, depth);
+        let off = radius * sunflower(tap, DISC_TAPS);
+        let height = dot(receiver_slope(on), off) + 2.5 * clearance + 0.5 * length(off);
+        sum += shadow_compare((on.at + off) * shadow_fit.per_atlas, on.depth + height * on.per_texel);
     }
     return sum / f32(DISC_TAPS);
 }
@@ -163,7 +167,7 @@ fn filtered_shadow(on: Receiver, kind: u32, style: ShadowStyle) -> f32 {
         lit = tent_filter(on.at, on.depth + close * on.per_texel, radius);
     }
     if WITH_PCSS && kind == PCSS {
-        lit = disc_filter(on.at, on.depth + close * on.per_texel, radius);
+        lit = disc_filter(on, radius, clearance);
     }
     if WITH_VSM && kind == VSM {
         lit = variance_filter(moment_cells(on), close);
