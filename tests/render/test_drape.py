@@ -103,8 +103,9 @@ def test_a_unit_and_its_shadow_dissolve_over_its_fade():
         for it in (world, empty):
             it.step(dt)
             it.fog_of_war.update([(-6, -4)], radius=radius)
-        change = np.subtract(*(it.render(above).linear() for it in renderers))
-        return np.array([(change[80:100, 70:90, 1] < -0.005).mean(), change[35:50, 75:85].mean()])
+        drawn, bare = (it.render(above).linear() for it in renderers)
+        red, green, _ = drawn[80:100, 70:90].T
+        return np.array([(red > 2 * green).mean(), (drawn - bare)[35:50, 75:85].mean()])
 
     whole = body_and_shadow(0, 20)
     assert whole[0] == 1

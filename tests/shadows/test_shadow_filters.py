@@ -102,3 +102,10 @@ def test_panes_multiply():
     world, _ = canopy(Material((1, 1, 1, 0.5), alpha_mode="blend"))
     world.add(fb.Mesh.box((1, 0.1, 1), position=(0, 1, 0), color=1, opacity=0.2))
     assert Probe(world, CLOSE).lit(np.array([(0, 0, 0), (0.8, 0, 0)])) == pytest.approx([0.32, 0.5], abs=0.003)
+
+
+def test_a_wide_penumbra_leaves_a_low_casters_shadow_whole():
+    canopy = [quad((x, 14, -9), (0.2, 0, 0), (0, 0, 18)) for x in np.arange(-3, 3, 0.4)]
+    world = fb.World(level(ground(), quad((-2, 0.25, -2), (4, 0, 0), (0, 0, 4)), *canopy))
+    world.sun = fb.Sun((0, -1, 0), shadow_filter="pcss", angular_size=4)
+    assert Probe(world, CLOSE).lit(scatter((-1, 0, -1), (1, 0, 1))).max() < 0.02

@@ -111,3 +111,14 @@ def test_glass_does_not_tint_the_haze_between_it_and_the_sun():
     world.add(fb.Mesh(*indexed(quad((-5, 0, -3), (10, 0, 0), (0, 0, 6))), color=(1, 0, 0), opacity=0.5))
     shares = draw(world, camera, size=(48, 360)) / clear
     assert difference(shares[:170], 1).max() < SAME and difference(shares[190:], (0.5, 0, 0)).max() < SAME
+
+
+def test_shafts_thinner_than_a_step_keep_the_colour_of_their_glass():
+    slats = [quad((-6, 3, z), (12, 0, 0), (0, 0, 0.5)) for z in np.arange(-20, 10, 0.63)]
+    red = fb.Mesh(*indexed(quad((-6, 2.7, -20), (12, 0, 0), (0, 0, 30))), color=(1, 0, 0), opacity=0.5)
+    world = night(red, haze=Medium(((-3, -3, -18), (3, 2, 8)), 0.02, 0.9).haze())
+    world.add(fb.Mesh(*indexed(*slats)))
+    world.sun = fb.Sun((0, -1, 0), bounce=0)
+    light, green, _ = draw(world, FRONT, "high", sky_occlusion=False).mean(axis=(0, 1))
+    assert light > 1e-3
+    assert green < 0.1 * light  # tints have coarser texels than shadows, so a little white is left at the edges

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from helpers import (
+    BLOOMED,
     QUALITIES,
     SIZE,
     around_grenade,
@@ -13,6 +14,7 @@ from helpers import (
     scatter,
     side_camera,
     smoky_world,
+    wall,
     world_of,
 )
 
@@ -149,3 +151,16 @@ def test_the_inside_of_a_smoke_is_near_to_the_reference(world):
     camera = fb.Camera((0, 1.7, -1.5), (0.3, 1.7, -2.5))
     high, truth = (render(world, camera, quality).image() for quality in ("high", "reference"))
     assert np.sqrt((difference(high, truth) ** 2).mean()) < 2.55  # 40 dB
+
+
+@pytest.mark.parametrize("x", [0.1, 0.3, 0.5])
+def test_coarse_light_stays_on_its_side_of_a_wall(x):
+    world = smoky_world(ground(), wall(x), position=(-1, 0.3, 0))
+    world.add(fb.Smoke((2, 0.3, 0)))
+    world.add(fb.PointLight((2, 6, 0), intensity=300, bounce=0))
+    world.sun, world.sky = None, 0
+    world.step(BLOOMED)
+    quality = fb.Quality(coarse_light=True, bloom=0, antialias=False)
+    dark, lit = (render(world, fb.Camera((x + side, 9, 0.01), (x, 2, 0), fov=40), quality).linear() for side in (-2, 2))
+    assert lit.mean() > 0.02
+    assert dark.max() < 0.01 * lit.mean()

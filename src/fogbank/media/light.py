@@ -141,8 +141,8 @@ class MediaLight:
             self._billows.resize(media.pages.field.size)
             if quality.coarse_light:
                 self._coarse.resize(tuple(side // 9 * 5 for side in self._billows.size))
-            for program, threads in _lighting_passes(features, quality):
-                commands.run("media light", program, self.bindings, -(-pages // turns) * threads)
+            for program, each in _lighting_passes(features, quality):
+                commands.run("media light", program, self.bindings, -(-pages // turns) * each)
         if stale:
             side = quality.light_grid
             self._volumes.resize((side, side, side * len(volumes)))

@@ -36,7 +36,7 @@ fn light_billows(@builtin(global_invocation_id) id: vec3u) {
         let found = textureLoad(field, node.texel, 0);
         var light = vec4f(0.0);
         if found.x + found.w * NOISE_PEAK > -0.75 { // or else no smoke is near, on its side of any wall
-            light = light_of_node(node, found);
+            light = light_of_node(node, found, 0.0);
         }
         textureStore(new_billow_light, node.texel, light);
     }
@@ -49,7 +49,9 @@ fn light_coarsely(@builtin(global_invocation_id) id: vec3u) {
     if page < page_job.count {
         let coarse = vec3u(thread_index(id) % COARSE_NODES) / vec3u(1u, 5u, 25u) % 5u;
         let node = node_of(page * PAGE_NODES + 2u * dot(coarse, vec3u(1u, 9u, 81u)));
-        textureStore(new_coarse_light, node.texel / 9 * 5 + vec3i(coarse), light_of_node(node, textureLoad(field, node.texel, 0)));
+        // Blending would dim the sunlit skin with the shade under it, so that shade is set back.
+        let light = light_of_node(node, textureLoad(field, node.texel, 0), 0.6 * CELL);
+        textureStore(new_coarse_light, node.texel / 9 * 5 + vec3i(coarse), light);
     }
 }
 
@@ -69,8 +71,8 @@ fn spread_light(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// `found` is the field there.
-fn light_of_node(node: Node, found: vec4f) -> vec4f {
+// `found` is the field there. The shadow of media is looked up `lift` metres towards the sun.
+fn light_of_node(node: Node, found: vec4f, lift: f32) -> vec4f {
     var style = only_style();
     if STYLED {
         style = styles[style_at(node.texel)];
@@ -91,7 +93,7 @@ fn light_of_node(node: Node, found: vec4f) -> vec4f {
     let entry = page_entry(body, vec3i(floor(sunward)));
     let there = textureSampleLevel(field, clamping, pool_coordinates(vec3f(cell_texel(entry, vec3i(floor(sunward)))) + fract(sunward)), 0.0);
     let grazing = select(0.0, saturate(1.0 + (there.x - found.x) / (2.0 * CELL)), entry >= LIVE) * min(found.y * 0.1, 1.0);
-    let optical_depth = (media_depth(node.position, false) + 1.6 * grazing * grazing + 0.5 * low * low) * style.self_shadow;
+    let optical_depth = (media_depth(node.position + lift * lighting.to_sun, false) + 1.6 * grazing * grazing + 0.5 * low * low) * style.self_shadow;
     let halves = ambient_halves(clear);
     var around = mix(halves[1], halves[0], 0.58) * sky * style.ambient;
     var share = sunlit * haze_passes(clear, lighting.to_sun, FAR);
