@@ -20,6 +20,7 @@ _STEP = 0.2  # seconds, so that every smoke, hole and blast ends within its roun
 # The least shading, which has no bearing on what is allocated, so that a CPU can play every frame.
 COARSE = {"preset": "low", "downscale": 8, "refine": 1, "volume_step": 4, "light_grid": 8, "sky_rays": 2}
 COARSE |= {"shaft_steps": 2, "lamp_steps": 2, "media_shadow_texel": 1, "glass_layers": 1}
+COARSE |= {"cloud_shadow_size": 64, "cloud_step": 2}
 
 
 class Game:
@@ -30,7 +31,7 @@ class Game:
         self.world = fb.World(fb.Level.from_tiles(solid, origin=(-12, -12)))
         self.world.fog_of_war = fb.FogOfWar((16, 16), 1.5, (-12, -12), rate=2)
         self.world.fog_of_war.set_walls(self.world.level.slice(1.5))
-        self.renderer = fb.Renderer(self.world, (32, 18), fb.Quality(**COARSE))
+        self.renderer = fb.Renderer(self.world, (16, 9), fb.Quality(**COARSE))
         self._random = np.random.default_rng(0)
 
     def _place(self, height):
@@ -41,7 +42,7 @@ class Game:
         def uniform(*limits):  # never twice the same, so that a cache that is keyed by value shows
             return self._random.uniform(*limits) + 1e-9 * self.world.time
 
-        things = [fb.Smoke(self._place(0.3), volume=uniform(3, 12), duration=uniform(2, 5), fade=1) for _ in range(2)]
+        things = [fb.Smoke(self._place(0.3), volume=uniform(1, it), duration=uniform(2, 5), fade=1) for it in (2, 12)]
         things += [fb.Mesh.box(uniform(0.5, 2, 3), position=self._place(1), solid=True)]
         things += [
             fb.Mesh.capsule(position=self._place(1), unit=True),
@@ -73,7 +74,7 @@ class Game:
         elif frame == 70:
             self.renderer = fb.Renderer(world, renderer.size, renderer.quality) if random.random() < 0.1 else renderer
         if frame % 10 == 5:
-            height = int(random.integers(9, 36)) if frame < 90 else 18
+            height = int(random.integers(5, 20)) if frame < 90 else 9
             renderer.size, renderer.team = (height * 16 // 9, height), int(random.integers(2))
             renderer.quality = fb.Quality(
                 step=random.uniform(0.2, 0.5), shadow_size=256 + frame // 10 % 2 * 64, **COARSE

@@ -3,6 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
+
+from fogbank.app.cli import app
 
 
 @pytest.fixture
@@ -22,3 +25,16 @@ def python(tmp_path):
 @pytest.fixture
 def fogbank(python):
     return lambda *arguments, **options: python("-m", "fogbank", *arguments, **options)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """The same in this process, which has its imports and shaders already."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done
+
+    return run

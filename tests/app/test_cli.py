@@ -79,17 +79,17 @@ def test_a_picture_is_the_scenes_still(fogbank, tmp_path):
     np.testing.assert_array_equal(picture(tmp_path / "new folder/[red]é.PNG"), library_frame(tmp_path, 0.9).image())
 
 
-def test_an_exr_holds_the_linear_light_of_the_time_and_view_asked_for(fogbank, tmp_path):
-    fogbank("render", "scene.toml", "-o", "out.exr", "--time", 0.2, "--debug", "light")
+def test_an_exr_holds_the_linear_light_of_the_time_and_view_asked_for(command, tmp_path):
+    command("render", "scene.toml", "-o", "out.exr", "--time", 0.2, "--debug", "light")
     pixels = OpenEXR.File(str(tmp_path / "out.exr")).channels()["RGB"].pixels
     np.testing.assert_array_equal(pixels, library_frame(tmp_path, 0.2, "light").linear())
 
 
-def test_movies(fogbank, tmp_path):
-    fogbank("render", "scene.toml", "-o", "out.gif")
+def test_movies(command, tmp_path):
+    command("render", "scene.toml", "-o", "out.gif")
     with Image.open(tmp_path / "out.gif") as gif:
         assert (gif.size, gif.n_frames, gif.info["duration"]) == ((64, 36), 12, 100)
-    fogbank("render", "scene.toml", "-o", "out.mp4", "--time", 0.9, "--fps", 20, "--duration", 0.25)
+    command("render", "scene.toml", "-o", "out.mp4", "--time", 0.9, "--fps", 20, "--duration", 0.25)
     with av.open(tmp_path / "out.mp4") as movie:
         assert movie.streams.video[0].average_rate == 20
         frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in movie.decode(video=0)]
@@ -108,8 +108,8 @@ def test_parts_write_the_same_bytes_as_a_whole_run(fogbank, tmp_path, suffix):
     assert [name for name in sorted(whole) if whole[name] != parts[name]] == []
 
 
-def test_a_level_is_framed(fogbank, tmp_path):
-    fogbank("render", "floor.obj", "-o", "out.png", *TINY)
+def test_a_level_is_framed(command, tmp_path):
+    command("render", "floor.obj", "-o", "out.png", *TINY)
     image = picture(tmp_path / "out.png")
     assert np.abs(image[18, 32] - image[18, 0]).max() > 15
 
@@ -160,8 +160,8 @@ def test_with_no_display_or_no_extra_a_view_is_a_picture(fogbank, python, tmp_pa
         ("demo smok", "there is no demo 'smok'; the demos are smoke"),
     ],
 )
-def test_a_mistake_ends_in_one_line(fogbank, tmp_path, arguments, message):
-    (line,) = fogbank(*arguments.split(), status=1).stderr.splitlines()
+def test_a_mistake_ends_in_one_line(command, tmp_path, arguments, message):
+    (line,) = command(*arguments.split(), status=1).stderr.splitlines()
     assert message in line
     assert len(list(tmp_path.iterdir())) == 2
 
@@ -173,8 +173,8 @@ def test_without_the_video_extra(python):
     assert advice in python("-c", without, "doctor").stdout
 
 
-def test_help_names_every_debug_view(fogbank):
-    assert set(DEBUG_VIEWS) <= set(re.findall(r"\w+", fogbank("view", "--help").stdout))
+def test_help_names_every_debug_view(command):
+    assert set(DEBUG_VIEWS) <= set(re.findall(r"\w+", command("view", "--help").stdout))
 
 
 def test_doctor(fogbank):
