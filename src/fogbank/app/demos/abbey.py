@@ -13,8 +13,6 @@ STONE, FLAGS = Paint.of(textures.masonry(4.0, 10, 5), "#8c8484"), Paint.of(textu
 TRIM, OAK = Paint.each(textures.grit(), "#b8ac9c", "#96603c")
 HALF, LENGTH, EAVES, RIDGE = 7.0, 30.0, 13.0, 18.0
 _BAY, _WALL, _SILL = 6.0, 0.9, 4.4
-# Walls are set back under their windows. Fog of war shows a window's reveals as it shows the ground below them.
-_RECESS = (-1.6, -1.0)
 _PIERS = np.arange(0, LENGTH + 1, _BAY)  # from the south end
 _BAYS = _PIERS[:-1] + _BAY / 2
 
@@ -44,16 +42,15 @@ def _ragged(b: Builder, foot: Span, top: Span) -> list[Span]:
 
 def _window_wall(b: Builder) -> None:
     windows = [Lancet(at, 2.4, (5.0, 11.4)) for at in _BAYS]
-    outline = [(LENGTH, EAVES), (LENGTH, _SILL), *_ragged(b, (-3.6, _SILL), (-0.4, EAVES))]
+    outline = [(LENGTH, EAVES), (LENGTH, 0), *_ragged(b, (-6, 0), (-0.4, EAVES))]
     b.prism(STONE, outline, (-_WALL / 2, 0), [window.outline() for window in windows])
-    b.prism(STONE, [(LENGTH, _SILL), (LENGTH, 0), *_ragged(b, (-7, 0), (-4, _SILL))], _RECESS)
-    b.box(TRIM, (-3.9, LENGTH), (_SILL - 0.01, _SILL + 0.3), (_RECESS[0] - 0.1, 0.15))
+    b.box(TRIM, (-3.4, LENGTH), (_SILL, _SILL + 0.3), (-0.1, 0.15))
     for window in windows:
         gothic.moulding(b, TRIM, window, 0.25, (-0.1, 0.12))
         b.box(TRIM, (window.x - 0.16, window.x + 0.16), window.y, (-0.35, -0.1))
         b.box(TRIM, window.sides, (8.5, 8.9), (-0.34, -0.11))
     for at in _PIERS:
-        b.box(TRIM, (at - 0.35, at + 0.35), (0, EAVES - 0.1), (-1.1, 0.3))
+        b.box(TRIM, (at - 0.35, at + 0.35), (0, EAVES - 0.1), (-0.1, 0.3))
 
 
 def _arcade(b: Builder) -> None:
@@ -81,12 +78,11 @@ def _gable(b: Builder) -> None:
     turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
     wheel, rim = (centre + size * np.column_stack([np.cos(turns), np.sin(turns)]) for size in (radius, radius + 0.35))
     side = HALF + _WALL / 2 + 0.05
-    outline = [(-side, _SILL), (side, _SILL), (side, EAVES + 0.6), (0, RIDGE + 1.2), (-side, EAVES + 0.6)]
+    outline = [(-side, 0), (side, 0), (side, EAVES + 0.6), (0, RIDGE + 1.2), (-side, EAVES + 0.6)]
     b.prism(STONE, outline, (-_WALL, 0), [wheel])
     b.prism(TRIM, rim, (0, 0.12), [wheel])
     gothic.rose(b, TRIM, centre, radius, -0.3)
-    b.box(STONE, (-side - 1, side), (0, _SILL), _RECESS)
-    b.box(TRIM, (-side, side), (_SILL - 0.02, _SILL + 0.28), (_RECESS[0] - 0.1, 0.15))
+    b.box(TRIM, (-side, side), (_SILL - 0.02, _SILL + 0.28), (-0.1, 0.15))
     for x in (-side, side):
         with b.at((x, 0, -0.4)):
             b.lathe(STONE, [(1.2, 0), (1.2, EAVES + 2.5), (1.45, EAVES + 2.9), (0, EAVES + 2.9)], 8)

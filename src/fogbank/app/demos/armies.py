@@ -168,6 +168,7 @@ kind = "mesh"
 geometry.kind = "capsule"
 color = 1
 unit = {"true" if unit.team else "false"}
+fade = 0.3
 {looks}
 
 [fog_of_war.eyes.{unit.name}]

@@ -106,7 +106,7 @@ def blast(name: str, time: float, ground: Vector, radius: float) -> str:
         "scale": keys({time: 0.1 * radius, time + 0.3: 0.44 * radius, end: 0.64 * radius}, "ease-out"),
         "position": keys({time: low, end: high}, "ease-out"),
         "dissolve": keys({time + 0.5: 0, end: 1}, "ease-in"),
-        "look.balance": keys({time: 0.45, end: -0.7}),
+        "look.balance": keys({time: 0.3, end: -0.6}),
     }
     return (
         _event(time, f"explode = {{ position = {value(low)}, radius = {radius} }}")
