@@ -5,6 +5,7 @@ import pytest
 from vision import sight_oracle as oracle
 
 import fogbank as fb
+from fogbank.vision import plan
 
 SIZE = (37, 26)
 STAR = [(9, 0), (2, 2), (0, 7), (-1.5, 1.5), (-4, 0), (0, -1), (3, -6), (3, -1)]
@@ -85,6 +86,17 @@ def test_windows_wider_than_a_strip(rng, walls):
     solid[8:14, [95, 96, 127, 128, 191, 224]] = True
     radii = [48, 49, 61, 70, 100, 150, 400, 5]
     check(size, places(rng, 8, size), radii, places(rng, 200, size), some_walls(rng, walls, size), solid)
+
+
+def test_work_shared_out_as_on_a_gpu(rng, monkeypatch):
+    """Wide windows are cut into squares, to go in one batch with narrow ones, and threads share crowded walls."""
+    monkeypatch.setattr(plan, "busy_threads", lambda: 1 << 17)
+    size, radii = (130, 90), np.array([60, 75.5, 49, 9, 9, 4, 9, 0])
+    walls = np.vstack([some_walls(rng, 30, size), some_walls(rng, 60, (6, 6)) + 40])
+    fog = check(size, places(rng, 8, size), radii, places(rng, 200, size), walls, None, 40, [360, 200] * 4)
+    ((_, part, radius),) = plan.joined_groups(units := fog.muster.units, 1)
+    assert len(part.rows) > 100
+    assert plan.Plan.of(fog.grid, fog.occluders[0], units.only(part), radius, True).slices > 1
 
 
 def test_the_farthest_coordinates(rng):

@@ -8,6 +8,7 @@ from vision.test_exact import SIZE, places, some_walls
 
 import fogbank as fb
 from fogbank.gpu import Bindings, Buffer, Commands, kernel
+from fogbank.vision import picture
 
 
 @pytest.fixture
@@ -106,6 +107,16 @@ def test_nothing_shows_outside_a_closed_room(rng):
     alpha = fog.overlay((370, 260))[..., 3]
     assert (alpha[~shapely.contains_xy(shapely.Polygon(corners).buffer(0.01), x, y)] == 255).all()
     assert (alpha == 0).sum() > 5000
+
+
+def test_threads_that_share_a_texel_draw_the_same(rng, monkeypatch):
+    fog, drawn = fb.FogOfWar(SIZE), []
+    fog.set_walls(some_walls(rng, 20))
+    for lanes in (1, 8):
+        monkeypatch.setattr(picture, "_lanes", lambda lanes=lanes: lanes)
+        fog.update([(9, 9), (30, 20), (20, 3)][:: 1 if lanes == 1 else -1], 12)
+        drawn.append(fog.overlay((185, 130)))
+    assert np.array_equal(*drawn) and len(np.unique(drawn[0][..., 3])) > 30
 
 
 def test_the_picture_fades_by_the_callers_time():

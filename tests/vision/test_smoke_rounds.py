@@ -9,7 +9,7 @@ import fogbank as fb
 from fogbank.vision import plan, points, sight, smoke
 
 
-@pytest.fixture(params=[(1, 32), (16, 1)], ids=["as on a CPU", "as on a GPU"])
+@pytest.fixture(params=[(1, 32), (32, 1)], ids=["as on a CPU", "as on a GPU"])
 def either_device(request, monkeypatch):
     lanes, run = request.param
     monkeypatch.setattr(smoke, "_lanes", lambda: lanes)

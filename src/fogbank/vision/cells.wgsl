@@ -54,13 +54,13 @@ fn clear_of_tiles(place: vec3u) -> vec4u {
 
 fn walls_over(unit: vec4i, window: vec4i, cell: vec2i, slice: u32) -> vec4u {
     let across = vec2i(max(window.x, cell.x), min(window.z, cell.x + 127));
-    return behind_walls(unit.xy, centre_of(cell), centre_of(across), slice);
+    return behind_walls(unit.xy, centre_of(cell), centre_of(across), slice, job.slices);
 }
 
 fn strip_at(place: vec3u, unit: vec4i, window: vec4i) -> Strip {
     let cell = strip_cell(window, place.y, place.z);
-    let on_map = vec2i(0, select(0, job.size.x - cell.x, cell.y <= window.w));
-    var reached = in_range(place.x, unit, centre_of(cell) - unit.xy, on_map);
+    let within = select(vec2i(0), vec2i(window.x, window.z + 1) - cell.x, cell.y <= window.w);
+    var reached = in_range(place.x, unit, centre_of(cell) - unit.xy, within);
     if WALLS && any(reached != vec4u(0u)) {
         reached &= ~walls_over(unit, window, cell, 0u);
     }

@@ -40,12 +40,15 @@ fn pair_up(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-fn undecided(pair: u32) -> bool {
-    var count = job.count;
+fn pair_count() -> u32 {
     if PAIRED_HERE {
-        count = min(count, listed.w);
+        return min(job.count, listed.w);
     }
-    return pair < count && pairs[pair].w != PARTED;
+    return job.count;
+}
+
+fn undecided(pair: u32) -> bool {
+    return pair < pair_count() && pairs[pair].w != PARTED;
 }
 
 fn part_if(pair: u32, hidden: bool) {
@@ -64,13 +67,18 @@ fn part_by_range(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+// Threads that there are to spare share the walls near a pair.
 @compute @workgroup_size(64)
-fn part_by_walls(@builtin(global_invocation_id) id: vec3u) {
-    let pair = thread_index(id) % job.count;
-    let slice = thread_index(id) / job.count;
-    if slice < job.slices && undecided(pair) {
-        let asked = pairs[pair];
-        part_if(pair, (behind_walls(units[asked.z].xy, asked.xy, asked.xx, slice).x & 1u) != 0u);
+fn part_by_walls(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let threads = 64u * groups.x * groups.y;
+    let count = pair_count();
+    let slices = max(job.slices, min(threads / max(count, 1u), 64u));
+    for (var thread = thread_index(id); thread < count * slices; thread += threads) {
+        let pair = thread / slices;
+        if undecided(pair) {
+            let asked = pairs[pair];
+            part_if(pair, (behind_walls(units[asked.z].xy, asked.xy, asked.xx, thread - pair * slices, slices).x & 1u) != 0u);
+        }
     }
 }
 

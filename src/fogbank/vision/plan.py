@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fogbank.gpu import gpu
-from fogbank.vision.grid import TICKS, Grid
+from fogbank.vision.grid import TICKS, Grid, spread
 from fogbank.vision.layer import Layer
 from fogbank.vision.units import Part, Units, noted
 
@@ -15,9 +15,10 @@ _PENDING = 64  # as in vision/tiles.wgsl
 
 
 class Plan(NamedTuple):
-    """`rows` to `wedges` are as in the `SightJob` of vision/units.wgsl. An occluder that is absent has no threads."""
+    """`side` to `wedges` are as in the `SightJob` of vision/units.wgsl. An occluder that is absent has no threads."""
 
     layer: Layer
+    side: int
     rows: int
     strips: int
     runs: int
@@ -29,20 +30,30 @@ class Plan(NamedTuple):
 
     @classmethod
     def of(cls, grid: Grid, layer: Layer, units: Units, radius: int, occlusion: bool) -> "Plan":
-        across = cells_across(radius)
-        rows, strips = min(across, grid.rows), max(-(-(min(across + 31, grid.columns) - 32) // 96), 1)
-        run = _run(across)
-        runs = min(-(-(min(across, grid.columns) + run - 1) // run), 128 // run)
-        slices = layer.walls.slices(2 * radius) if occlusion and len(layer.walls) else 0
+        """Windows wider than `radius` calls for have been cut into squares."""
+        side = cells_across(radius)
+        rows, strips = min(side, grid.rows), max(-(-(min(side + 31, grid.columns) - 32) // 96), 1)
+        run = _run(cells_across(widest(units)))
+        runs = min(-(-(min(side, grid.columns) + run - 1) // run), 128 // run)
+        slices = 0
+        if occlusion and len(layer.walls):
+            # Where walls are crowded, a GPU would wait for the few threads that read them all.
+            helpful = min(4 * busy_threads() // (len(units) * rows * strips), layer.walls.index.fullest // 4, 32)
+            slices = max(layer.walls.slices(2 * widest(units)), helpful if helpful > 3 else 1)
         wedges = _wedges(grid, units, radius) if occlusion and layer.solid is not None else 0
         threads = max((rows + 7) * strips * max(slices, 128), 2 * wedges)
         batch = max(min(_STRIPS_AT_ONCE // (rows * strips), THREADS_AT_ONCE // threads), 1)
-        return cls(layer, rows, strips, runs, slices, wedges, occlusion and layer.heights is not None, run, batch)
+        return cls(layer, side, rows, strips, runs, slices, wedges, occlusion and layer.heights is not None, run, batch)
 
     @property
     def cells(self) -> int:
         """That are looked at for each unit."""
         return self.rows * self.strips * self.runs * self.run
+
+
+def busy_threads() -> int:
+    """About as many as the device runs at once."""
+    return 256 if gpu().software else 1 << 17
 
 
 def cells_across(radius: int) -> int:
@@ -76,6 +87,25 @@ def groups(units: Units, layers: int) -> list[tuple[int, Part, int]]:
             found.append((number, units.part(rows[~near]), largest))
             part, radii = units.part(rows[near]), radii[near]
         found.append((number, part, largest))
+    return found
+
+
+@noted
+def joined_groups(units: Units, layers: int) -> list[tuple[int, Part, int]]:
+    """Where there is too little work to fill the device, a layer has one group, with wide windows cut into squares."""
+    found = []
+    for number, part in layers_of(units, layers):
+        own = [group for group in groups(units, layers) if group[0] == number]
+        side = cells_across(radius := own[-1][2])
+        if len(own) > 1 and cells_across(own[0][2]) <= 16 * side:
+            rows = np.arange(len(units)) if part.rows is None else part.rows
+            across = -(-(2 * units.core[rows, 2] // TICKS + 1) // side)
+            if (across**2).sum() * side**2 <= 32 * busy_threads():
+                whose, square = spread(across**2)
+                y, x = np.divmod(square, across[whose])
+                traits = units.traits if len(units.traits) == 1 else units.traits[rows[whose]]
+                own = [(number, Part(rows[whose], traits, {}, (x << 24 | y << 28).astype(np.int32)), radius)]
+        found += own
     return found
 
 

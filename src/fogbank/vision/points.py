@@ -7,7 +7,7 @@ from fogbank.gpu.shaders import constant
 from fogbank.vision.batches import Batches
 from fogbank.vision.grid import Grid
 from fogbank.vision.layer import Layer
-from fogbank.vision.plan import THREADS_AT_ONCE, layers_of, widest
+from fogbank.vision.plan import THREADS_AT_ONCE, busy_threads, layers_of, widest
 from fogbank.vision.planes import Scratch
 from fogbank.vision.smoke import RAYS_AT_ONCE, Veil
 from fogbank.vision.units import Shapes, Units
@@ -102,6 +102,8 @@ class Points:
         """`spread` is the slices of the walls, or else the head of a list of up to `count` that the GPU has made."""
         form = {"PAIRED_HERE": isinstance(spread, Buffer)}
         threads, sliced = (spread, spread) if isinstance(spread, Buffer) else (count, count * spread)
+        if not gpu().software:
+            sliced = min(64 * count, busy_threads())
         if kinds is not None:
             commands.run("pairs", kernel(_SHADER, "part_by_range", **form, **kinds), bindings, threads)
         if occlusion and layer.solid is not None:

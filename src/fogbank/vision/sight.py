@@ -2,9 +2,9 @@
 
 from fogbank.gpu import Bindings, Buffer, Commands, gpu, kernel
 from fogbank.vision.batches import Batches
-from fogbank.vision.grid import Grid
+from fogbank.vision.grid import MAX_SIDE, Grid
 from fogbank.vision.layer import Layer
-from fogbank.vision.plan import THREADS_AT_ONCE, Plan, cells_across, groups
+from fogbank.vision.plan import THREADS_AT_ONCE, Plan, busy_threads, cells_across, groups, joined_groups
 from fogbank.vision.planes import Scratch
 from fogbank.vision.smoke import RAYS_AT_ONCE, Veil
 from fogbank.vision.units import Shapes, Units
@@ -33,7 +33,7 @@ class Sight:
             group, rows = units.only(part), min(cells_across(radius), self._grid.rows)
             for first in range(0, len(group), most := THREADS_AT_ONCE // rows):
                 some = group[first : first + most]
-                batch = self._batches.load(commands, some, count=len(some), rows=rows)
+                batch = self._batches.load(commands, some, count=len(some), side=MAX_SIDE, rows=rows)
                 commands.run("sight", kernel(_CELLS, "erase"), batch.bound(self._on(canvas)), len(some) * rows)
 
     def draw(
@@ -46,9 +46,12 @@ class Sight:
         counting: bool = False,
     ) -> None:
         """Add what units see to their planes in `canvas` or, with `counting`, to a count for each cell."""
+        grouping = joined_groups
         for layer in self._layers:
             layer.upload()
-        for number, part, radius in groups(units, len(self._layers)):
+            if layer.solid is not None:  # a sweep over tiles needs the whole of a window
+                grouping = groups
+        for number, part, radius in grouping(units, len(self._layers)):
             group = units.only(part)
             plan = Plan.of(self._grid, self._layers[number], group, radius, occlusion)
             sorts: list[tuple[Units, Veil | None]] = [(group, veil)]
@@ -65,9 +68,10 @@ class Sight:
         layer, rows, strips, slices, count = plan.layer, plan.rows, plan.strips, plan.slices, len(units)
         tiles, walls = plan.wedges > 0, slices > 0
         # A band reads two rows more than it paints, so it is as tall as still leaves the device enough threads.
-        band = min(max(count * rows // _busy_threads(), 4), rows, 100) if tiles else 1
-        job = {"rows": rows, "strips": strips, "runs": plan.runs, "wedges": plan.wedges, "slices": slices}
-        batch = self._batches.load(commands, units, count=count, band=band, **job, **veil.job(layer) if veil else {})
+        band = min(max(count * rows // busy_threads(), 4), rows, 100) if tiles else 1
+        job = {"side": plan.side, "rows": rows, "strips": strips, "runs": plan.runs, "band": band, "slices": slices}
+        placed = veil.job(layer) if veil else {}
+        batch = self._batches.load(commands, units, count=count, wedges=plan.wedges, **job, **placed)
         bindings = batch.bound(layer.bindings, self._on(canvas))
         slots, wide, kinds = count * strips * rows, strips > 1, units.kinds()
         if tiles:
@@ -98,10 +102,6 @@ class Sight:
         form = {"WIDE": wide, "TILES": tiles, "NO_TILES": not tiles, "WALLS": walls, "STAGED": staged}
         program = kernel(_CELLS, "merge", COUNTING=counting, **form, **kinds)
         commands.run("sight", program, bindings, count * strips * -(-rows // band))
-
-
-def _busy_threads() -> int:
-    return 256 if gpu().software else 1 << 17
 
 
 def _worth_sorting() -> int:

@@ -7,7 +7,7 @@ from fogbank.media.media import Media
 from fogbank.media.pages import MAX_BODIES, PAGE
 from fogbank.vision.planes import Scratch
 
-MAX_LEVELS = 4  # eye heights. Rays at any other are marched
+_LEVELS = 4  # eye heights. Rays at any other are marched
 _SHADER = "vision/slabs.wgsl"
 _MOST_PAGES = 1 << 14  # 17 MB. A body that would pass this has no slab
 _NONE = 0xFFFFFFFF
@@ -29,7 +29,7 @@ class Slabs:
 
     def update(self, commands: Commands, ground: float, eye_heights: tuple[float, ...]) -> bool:
         """Returns whether there are any. `ground` is the media's y at height zero."""
-        media, eye_heights = self._media, eye_heights[:MAX_LEVELS]
+        media, eye_heights = self._media, eye_heights[:_LEVELS]
         if self._laid_out[0] is not media.boxes or self._laid_out[1] != (ground, eye_heights):
             self._cut = None
             self._lay_out(ground, eye_heights)
@@ -43,7 +43,7 @@ class Slabs:
 
     def _lay_out(self, ground: float, eye_heights: tuple[float, ...]) -> None:
         pages = self._media.pages
-        held, starts = pages.coordinates[pages.live], np.full((MAX_BODIES, MAX_LEVELS), _NONE, np.uint32)
+        held, starts = pages.coordinates[pages.live], np.full((MAX_BODIES, _LEVELS), _NONE, np.uint32)
         slabs, lives, count = [np.zeros(0, _PAGE_LAYOUT)], [np.zeros(0, bool)], 0
         for level, height in enumerate(eye_heights):
             layer = (ground + height) // PAGE
@@ -63,7 +63,7 @@ class Slabs:
         self._pages.write(np.concatenate(slabs)[np.argsort(~live, kind="stable")])
         self._starts.write(starts)
         self._slabs.reserve(4 * 17 * 16 * count)
-        heights = np.array([*eye_heights, *[np.inf] * (MAX_LEVELS - len(eye_heights))])
+        heights = np.array([*eye_heights, *[np.inf] * (_LEVELS - len(eye_heights))])
         self._job.set(eye_heights=heights, ys=ground + heights, live=self._live, pages=count, blocks=16 * count)
 
 

@@ -97,4 +97,4 @@ class Veil:
 
 
 def _lanes() -> int:
-    return 1 if gpu().software else 16
+    return 1 if gpu().software else 32

@@ -41,6 +41,7 @@ class Part(NamedTuple):
     rows: np.ndarray | None  # None for all
     traits: np.ndarray
     notes: dict[Hashable, Any]
+    squares: np.ndarray | None = None  # flags for units that come several times, each with a square of its window
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,12 @@ class Units:
         return Part(rows, self.traits if len(self.traits) == 1 else self.traits.take(rows, 0), {})
 
     def only(self, part: Part) -> "Units":
-        return self if part.rows is None else Units(self.core.take(part.rows, 0), part.traits, self.alike, part.notes)
+        if part.rows is None:
+            return self
+        core = self.core.take(part.rows, 0)
+        if part.squares is not None:
+            core[:, 3] |= part.squares
+        return Units(core, part.traits, self.alike, part.notes)
 
     @property
     def planes(self) -> np.ndarray:

@@ -10,6 +10,7 @@ struct SightJob {
     words: u32,  // in a row of a plane
     count: u32,  // of units, or of pairs
     first: u32,  // thread, where a dispatch is made in parts
+    side: i32,   // of the squares that wide windows are cut into
     rows: u32,   // in the tallest window
     strips: u32, // across the widest
     runs: u32,   // threads that share a strip, for occluders that are asked about each cell
@@ -30,7 +31,7 @@ struct Traits {
 }
 
 @bind var<uniform> job: SightJob;
-@bind var<storage> units: array<vec4i>; // x, y, radius, and plane | sector << 8 | shape << 16
+@bind var<storage> units: array<vec4i>; // x, y, radius, and plane | sector << 8 | shape << 16 | square << 24
 @bind var<storage> traits: array<Traits>;
 @bind var<storage> outlines: array<vec2i>; // for each shape, the number of its corners and then MAX_CORNERS of them
 
@@ -38,11 +39,12 @@ const CIRCLE = 0;
 const NARROW = 1; // up to a right angle
 const REFLEX = 3;
 
-// The first and last cells on the map whose centres the radius may reach.
+// The first and last cells on the map whose centres the radius may reach, or one square of those.
 fn window_of(unit: vec4i) -> vec4i {
-    let first = (unit.xy - unit.z + 511) >> vec2u(10u);
+    let square = (vec2i(unit.w) >> vec2u(24u, 28u)) & vec2i(15);
+    let first = max((unit.xy - unit.z + 511) >> vec2u(10u), vec2i(0)) + job.side * square;
     let last = (unit.xy + unit.z - 512) >> vec2u(10u);
-    return vec4i(max(first, vec2i(0)), min(last, job.size - 1));
+    return vec4i(first, min(last, min(first + job.side, job.size) - 1));
 }
 
 // The first cell of a strip. Strips begin on the words of a plane.
@@ -102,7 +104,7 @@ fn in_range(index: u32, unit: vec4i, start: vec2i, within: vec2i) -> vec4u {
         bits &= sector_bits(index, (unit.w >> 8u) & 3, start);
     }
     if SHAPES {
-        bits &= shape_bits(index, u32(unit.w) >> 16u, start);
+        bits &= shape_bits(index, (u32(unit.w) >> 16u) & 255u, start);
     }
     return bits;
 }

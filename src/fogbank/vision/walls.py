@@ -8,12 +8,11 @@ import numpy as np
 
 from fogbank.gpu import Texture
 from fogbank.vision.grid import TICKS, Grid
-from fogbank.vision.wall_index import WIDTH, WallIndex, fill, pieces_of
+from fogbank.vision.wall_index import LONGEST_PIECE, WIDTH, WallIndex, fill, pieces_of
 
 MAX_WALLS = 1_000_000
 MAX_PIECES = 8_000_000
-_PIECE = 24 * TICKS
-_MOST_FINE = 1 << 20  # pieces, and bins
+_CROWD = 8  # walls that share a square of 16 cells with the usual one
 _MOST_LOOSE = 512
 # The software driver ends a thread's loops after 65,535 turns, and counts the turns of 16 threads together at worst.
 _WALLS_A_THREAD = 3000
@@ -28,8 +27,9 @@ class Walls:
         self._edited: list[np.ndarray] = []
         self._unbinned = self._fine_unbinned = False
         self._ends = Texture("walls", "rgba32uint", (1, 1), "read")
-        self.index = WallIndex(grid, self._ends, 16)  # for sight, which searches far
-        self.fine_index = WallIndex(grid, self._ends, 4 if grid.columns * grid.rows <= 16 * _MOST_FINE else 8)
+        self.index = WallIndex(grid, self._ends)  # for sight, which searches far
+        self.fine_index = WallIndex(grid, self._ends)
+        self._fine_bin = 4 if grid.columns * grid.rows <= 1 << 24 else 8
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -75,7 +75,7 @@ class Walls:
         """Bring the GPU up to date, before a search of `index`."""
         self._debt += len(self._loose)
         if self._unbinned or self._debt > max(len(self) // 4, WIDTH):
-            self.index.make(self.ends, _PIECE)
+            self.index.make(self.ends, *(8, 8) if _are_crowded(self.ends) else (16, LONGEST_PIECE))
             fill(self._ends, self._standing(slice(None)))
             self._loose, self._debt, self._fine_unbinned = [], 0, True
         elif self._edited:
@@ -89,9 +89,7 @@ class Walls:
     def upload_fine(self) -> None:
         """After `upload`, and before a search of `fine_index`. Only pictures search that, round single cells."""
         if self._fine_unbinned:
-            lengths = (4 * TICKS, 8 * TICKS, 16 * TICKS)
-            piece = next((it for it in lengths if pieces_of(self.ends, it).sum() <= _MOST_FINE), _PIECE)
-            self.fine_index.make(self.ends, piece)
+            self.fine_index.make(self.ends, self._fine_bin, 4)
             self._fine_unbinned = False
         self.fine_index.loosen(self._loose)
 
@@ -106,14 +104,20 @@ def boxes_of(ends: np.ndarray) -> np.ndarray:
     return np.concatenate([np.minimum(ends[:, :2], ends[:, 2:]), np.maximum(ends[:, :2], ends[:, 2:])], axis=1)
 
 
+def _are_crowded(ends: np.ndarray) -> bool:
+    x, y = ends[:, :2].T.astype(np.int64) // (16 * TICKS)
+    counts = np.unique((y << 16) + x, return_counts=True)[1]
+    return bool(counts @ counts > _CROWD * len(ends))
+
+
 def _pieces(ends: np.ndarray) -> int:
-    return int(pieces_of(ends, _PIECE).sum())
+    return int(pieces_of(ends).sum())
 
 
 def _allowed(name: str, walls: int, pieces: int) -> int:
     if walls > MAX_WALLS or pieces > MAX_PIECES:
         raise ValueError(
             f"{name} must leave a layer with at most {MAX_WALLS:,} walls, "
-            f"in at most {MAX_PIECES:,} pieces of {_PIECE // TICKS} cells"
+            f"in at most {MAX_PIECES:,} pieces of {LONGEST_PIECE} cells"
         )
     return pieces
