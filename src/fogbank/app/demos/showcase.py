@@ -138,6 +138,6 @@ def _market(b: Builder) -> None:
             props.pot(b, CLAY, height)
     with b.at((-9, 0, 4.6), 105):
         props.cart(b, WOOD, IRON, LINEN)
-    for x, z in b.random.normal((-10, 2.5), (4, 1.5), (26, 2)):
+    for x, z in b.random.normal((-10.5, 2.5), (3, 1.5), (26, 2)):
         with b.at((x, 0, z)):
             plants.tuft(b, LEAVES[1:])

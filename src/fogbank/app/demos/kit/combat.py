@@ -12,7 +12,7 @@ from fogbank.settings import Vector
 _TRACER_SPEED, _GRAVITY = 34, 14  # a slow bullet and a quick fall read better than true ones
 _SPARKS = 24
 _STREAK = """kind = "cloud"
-shape = { kind = "capsule", radius = 0.07, height = 2 }
+shape = { kind = "ellipsoid", radii = [0.085, 1.1, 0.085] }
 look = { ramp = ["#ff5010", "#ffa820", "#ffe468"], tint = 0, rim = 0 }
 noise_strength = 0
 turbulence = 0
@@ -35,7 +35,7 @@ shape.parts = [
     { kind = "puff", seed = 7, width = 0.7, position = [-0.04, -1.15, 0] },
     { kind = "puff", seed = 8, width = 0.44, position = [0.02, -1.5, 0] },
 ]
-look.ramp = ["#381c20", "#902018", "#e04810", "#ff9420", "#ffd850", "#fff8c8"]
+look.ramp = ["#381c20", "#902018", "#e04810", "#ff9420", "#ffcc40", "#fff0a0"]
 look.preset = "round"
 look.tint = 0
 look.bend = 1
@@ -106,7 +106,7 @@ def blast(name: str, time: float, ground: Vector, radius: float) -> str:
         "scale": keys({time: 0.1 * radius, time + 0.3: 0.44 * radius, end: 0.64 * radius}, "ease-out"),
         "position": keys({time: low, end: high}, "ease-out"),
         "dissolve": keys({time + 0.5: 0, end: 1}, "ease-in"),
-        "look.balance": keys({time: 0.3, end: -0.6}),
+        "look.balance": keys({time: 0.12, end: -0.45}),
     }
     return (
         _event(time, f"explode = {{ position = {value(low)}, radius = {radius} }}")
@@ -123,6 +123,6 @@ def _sparks(name: str, time: float, start: np.ndarray, radius: float) -> Iterato
         reach, end = way * radius * random.uniform(1, 2) / np.linalg.norm(way), time + random.uniform(0.9, 1.5)
         flying = {
             "position": keys({time: start, end: start + reach}, "ease-out"),
-            "scale": keys({time: 0.16 * radius, end: 0.01}, "ease-in"),
+            "scale": keys({time: 0.14 * radius, end: 0.01}, "ease-in"),
         }
         yield _fleeting(f"{name}_spark_{number}", time, end, _streak(way), flying)

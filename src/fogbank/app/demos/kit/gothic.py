@@ -119,7 +119,7 @@ def vault(b: Builder, web: Paint, rib: Paint, half: Span, y: Span) -> None:
         for arch in arches:
             for (near, far), (low, high) in zip(itertools.pairwise(groin), itertools.pairwise(arch), strict=True):
                 b.sheets(web, [[near, low, high], [near, high, far]])
-        for line, radius in ((groin, 0.13), (arches[0], 0.1), *([(arches[1], 0.22)] if z < 0 else [])):
+        for line, radius, sides in ((groin, 0.13, 6), (arches[0], 0.1, 8), *([(arches[1], 0.22, 6)] if z < 0 else [])):
             for start, end in itertools.pairwise(line):
-                b.rod(rib, start - 0.02 * (end - start), end + 0.02 * (end - start), radius, 6)
+                b.rod(rib, start - 0.02 * (end - start), end + 0.02 * (end - start), radius, sides)
     b.lathe(rib, [(0, y[1] - 0.32), (0.22, y[1] - 0.27), (0.34, y[1])], 10)
