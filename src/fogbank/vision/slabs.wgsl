@@ -91,6 +91,7 @@ struct Survey {
     depths: vec2f,  // the least and the greatest that its optical depth may be
     touched: vec2f, // metres to where it may first and last meet any
     steps: u32,
+    clouded: bool,  // it may meet a cloud too, which the rest leaves out
 }
 
 // Adds the stretch `span` of a level ray, until that is surely `opaque`.

@@ -11,7 +11,7 @@ const SURVEYED_CLOUDS = 64u; // a ray with more under it is left in doubt
 struct Doubts {
     groups: vec3u,
     count: u32,
-    list: array<vec2u>, // a cell of a staged strip or a pair, and the part of its ray that may meet smoke
+    list: array<vec2u>, // a cell of a staged strip or a pair, and what its survey found
 }
 
 struct Doubting {
@@ -67,7 +67,7 @@ fn survey(gaze: Gaze) -> Survey {
     let reach = length(gaze.run);
     let direction = gaze.run / max(reach, 1e-20);
     let per_run = reciprocal(direction);
-    var it = Survey(vec2f(0.0), vec2f(FAR, -FAR), 0u);
+    var it = Survey(vec2f(0.0), vec2f(FAR, -FAR), 0u, false);
     if HAS_HAZE {
         it.depths = haze_depth_bounds(gaze.origin, direction, reach);
     }
@@ -89,19 +89,24 @@ fn survey(gaze: Gaze) -> Survey {
         }
     }
     if HAS_CLOUDS {
-        it.depths.y = select(it.depths.y, FAR, may_meet_clouds(gaze));
+        it.clouded = may_meet_clouds(gaze);
     }
     it.touched = (it.touched + vec2f(-TEXEL, TEXEL)) / max(reach, 1e-6);
     return it;
 }
 
+fn is_clear(it: Survey) -> bool {
+    return (it.depths.y <= job.opaque) & !it.clouded;
+}
+
 fn is_doubtful(it: Survey) -> bool {
-    return (it.depths.x <= job.opaque) & (it.depths.y > job.opaque);
+    return (it.depths.x <= job.opaque) & !is_clear(it);
 }
 
 fn list_doubt(which: u32, it: Survey) {
     let place = atomicAdd(&doubting.count, 1u);
-    doubting.list[place] = vec2u(which, pack2x16unorm(it.touched + vec2f(-2e-5, 2e-5)));
+    let found = vec4f(it.touched, it.depths.y / max(2.0 * job.opaque, 1e-9), 0.0);
+    doubting.list[place] = vec2u(which, pack4x8unorm(found + vec4f(-0.002, 0.002, 0.002, 0.0))); // rounded outwards
     if (place * LANES) % 64u == 0u {
         atomicMax(&doubting.groups[0], min(place * LANES / 64u + 1u, 32768u));
         atomicStore(&doubting.groups[1], 1u);
@@ -110,18 +115,19 @@ fn list_doubt(which: u32, it: Survey) {
 }
 
 // A GPU takes about a microsecond over each step, so LANES threads share a ray. All of a workgroup call this together.
-fn is_blocked(gaze: Gaze, touched: u32, thread: u32, wanted: bool) -> bool {
-    let reach = select(0.0, length(gaze.run), wanted);
-    let direction = gaze.run / max(reach, 1e-20);
-    let lane = thread % LANES;
-    let part = vec2f(f32(lane), f32(lane + 1u)) / f32(LANES);
-    let span = reach * unpack2x16unorm(touched);
-    var depth = boxes_between(gaze.origin, direction, span.x + part * max(span.y - span.x, 0.0), job.opaque);
+fn is_blocked(gaze: Gaze, surveyed: u32, thread: u32, wanted: bool) -> bool {
+    let found = unpack4x8unorm(surveyed);
+    var left = job.opaque;
+    if HAS_CLOUDS {
+        left -= clouds_between(gaze.origin, gaze.run, select(-1.0, job.opaque + 1e-6, wanted));
+    }
+    let is_open = wanted & (left >= 0.0) & (found.z * 2.0 * job.opaque >= left);
+    let reach = select(0.0, length(gaze.run), is_open);
+    let direction = gaze.run / max(length(gaze.run), 1e-20);
+    let part = (f32(thread % LANES) + vec2f(0.0, 1.0)) / f32(LANES);
+    var depth = boxes_between(gaze.origin, direction, reach * (found.x + part * max(found.y - found.x, 0.0)), left);
     if HAS_HAZE {
         depth += haze_between(gaze.origin + part.x * reach * direction, direction, reach / f32(LANES));
-    }
-    if HAS_CLOUDS {
-        depth += clouds_between(gaze.origin, gaze.run, select(0.0, job.opaque - depth, wanted & (lane == 0u)));
     }
     if SHARED {
         shared_depths[thread] = depth;
@@ -131,7 +137,7 @@ fn is_blocked(gaze: Gaze, touched: u32, thread: u32, wanted: bool) -> bool {
         }
         workgroupBarrier();
     }
-    return depth > job.opaque;
+    return depth > left;
 }
 
 @compute @workgroup_size(64)
@@ -142,7 +148,7 @@ fn survey_cells(@builtin(global_invocation_id) id: vec3u) {
     for (var left = unsettled(run); left != 0u; left &= left - 1u) {
         let bit = firstTrailingBit(left);
         let it = survey(gaze_of(run.index, run.eye, point_in(run, bit)));
-        clear |= u32(it.depths.y <= job.opaque) << bit;
+        clear |= u32(is_clear(it)) << bit;
         blocked |= u32(it.depths.x > job.opaque) << bit;
         if is_doubtful(it) {
             list_doubt(32u * run.staged + bit, it);
