@@ -150,6 +150,19 @@ def test_a_walls_top_shows_without_the_ground_behind_it():
     assert not pixel_at(light, above, (0.62, 0, 0)).any()
 
 
+def test_a_merlons_side_shows_and_its_walls_far_face_does_not():
+    world = fb.World(fb.Level.from_tiles(np.tile(np.arange(20) == 10, (20, 1)), cell=0.5, origin=(-5, -5), height=2))
+    world.add(fb.Mesh.box((0.5, 1, 1), position=(0.25, 2.5, 0)))
+    fog = world.fog_of_war = fb.FogOfWar((40, 40), cell=0.25, origin=(-5, -5), top_reach=0.75)
+    fog.set_walls(world.level.slice(1.5))
+    fog.update([(-2, 0)])
+    behind = fb.Camera((2.5, 3, 3), (0.25, 2.2, 0), fov=40)
+    light = fb.Renderer(world, SIZE).render(behind).linear()
+    assert pixel_at(light, behind, (0.25, 2.5, 0.5)).min() > 0.02
+    assert not pixel_at(light, behind, (0.5, 2.5, 0)).any()
+    assert not pixel_at(light, behind, (0.5, 1.7, 0)).any()
+
+
 def test_an_overlay_veils_a_host_as_render_does():
     world = fogged_world()
     renderer = fb.Renderer(world, SIZE, fb.Quality(antialias=False))

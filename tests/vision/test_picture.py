@@ -176,6 +176,22 @@ def test_nothing_shows_between_a_wall_and_the_edge_of_the_map():
     assert np.array_equal(fog.overlay((60, 60))[..., 3], np.pad(np.zeros((54, 54)), 3, constant_values=255))
 
 
+@pytest.mark.parametrize("degrees", [14, 29, 45, 53, 110, 200])
+def test_a_beam_fades_in_as_it_widens(degrees):
+    fog = fb.FogOfWar((240, 240))
+    fog.update([(120.3, 120.1)], 110, facing=degrees, fov=2.2)
+    light, (y, x) = 255 - fog.overlay()[..., 3], np.indices((240, 240)) - 120
+    thin, wide = (light[np.abs(np.hypot(x, y) - out) < 6].max() for out in (30, 95))  # 1.2 and 3.6 cells thick
+    assert thin < 30 and wide > 130
+
+
+def test_a_narrow_path_shows_round_its_bends():
+    fog, path = fb.FogOfWar((40, 40)), np.zeros((40, 40), bool)
+    path[5, 5:20] = path[5:25, 19] = path[24, 19:35] = path[33:35, 3:20] = True
+    fog.reveal(path)
+    assert fog.overlay()[..., 3][path].max() < 200
+
+
 @pytest.mark.parametrize("degrees", [7, 21, 38, 65, 99, 160, 204, 283, 322])
 def test_a_ray_thinner_than_a_cell_is_not_drawn_as_dots(degrees):
     fog = fb.FogOfWar((100, 100))

@@ -1,6 +1,6 @@
 // Grades each lit cell by how far inside the edge of sight it lies, so that edges are drawn as lines and arcs.
 // A window is the 7 x 7 cells round one, as a byte for each row: four rows in one word and three in another.
-#include "vision/dashes.wgsl"
+#include "vision/rays.wgsl"
 #include "vision/shown.wgsl"
 
 const MOST_WALLS = 512u; // for one texel; those left out only darken it
@@ -74,7 +74,12 @@ fn ones(bits: vec4u, mask: u32) -> vec4f {
 }
 
 // From 0 to 1, for a lit cell with these dark ones round it.
-fn grade(dark: Window) -> vec4f {
+struct Grade {
+    plain: vec4f,
+    in_ray: vec4f, // if it is part of a thin ray of sight, which fades as it narrows
+}
+
+fn grade(dark: Window) -> Grade {
     var shade = vec4f(0.0); // under a tent of four cells' radius
     var across = vec4f(0.0);
     var down = vec4f(0.0);
@@ -103,20 +108,41 @@ fn grade(dark: Window) -> vec4f {
     let cross = (row_of(dark, 3u) & vec4u(0x14u)) | ((row_of(dark, 2u) & vec4u(8u)) << vec4u(2u))
         | (row_of(dark, 4u) & vec4u(8u));
     let corridor = select(vec4f(0.0), vec4f(0.9), (cross == vec4u(0x14u)) | (cross == vec4u(0x28u)));
+    let faint = mix(vec4f(0.68), vec4f(0.15), saturate((shade - 0.36) / 0.32));
     // Up to a softness of one, every lit cell is lit in full.
-    return mix(vec4f(1.0), saturate(max(max(wide, narrow), corridor)), saturate(2.0 * (fog_view.softness - 1.0)));
+    let plain = mix(vec4f(1.0), saturate(max(max(wide, narrow), corridor)), saturate(2.0 * (fog_view.softness - 1.0)));
+    return Grade(plain, select(plain, min(plain, max(wide, faint)), fog_view.softness >= 1.5));
 }
 
-// The ways that a line one cell thick may run through the middle cell, as the lowest bit of each byte.
-fn thin_ways(dark: Window) -> vec4u {
-    let level = row_of(dark, 3u);
-    let above = row_of(dark, 2u);
-    let below = row_of(dark, 4u);
-    let pairs = (level | above | ((level | above) >> vec4u(1u))) & (level | below | ((level | below) >> vec4u(1u)));
-    let thin = (pairs >> vec4u(2u)) & (pairs >> vec4u(3u)) & vec4u(1u); // in no lit square of four
-    let across = thin & ((above | below) >> vec4u(3u));
-    let down = thin & ((level >> vec4u(2u)) | (level >> vec4u(4u)));
-    return across | (down << vec4u(8u)) | ((across & down) * 0x1010000u);
+fn level_of(grade: vec4f) -> vec4u {
+    let level = max(vec4u(round(grade * f32(FOG_FULL))), vec4u(1u));
+    return select(level.xyxy, level, FADING);
+}
+
+fn has(bits: vec4u, mask: u32) -> vec4<bool> {
+    return (bits & vec4u(mask)) != vec4u(0u);
+}
+
+// What a window tells of whether its middle cell is part of a slanting ray.
+struct Slant {
+    certain: vec4<bool>,
+    ways: vec4u, // to look further along, as the lowest bit of each byte
+}
+
+fn slant_of(dark: Window) -> Slant {
+    let upper = ~dark.upper;
+    let lower = ~dark.lower;
+    let across = !has(dark.upper, 0x07000000u) | !has(dark.upper, 0x70000000u);
+    let down = !has(dark.upper, 0x080808u) | !has(dark.lower, 0x080808u);
+    let in_block = has(upper, 0x14000000u) & (has(upper, 0x080000u) | has(lower, 0x08u));
+    // Lit cells off the middle lines: on the rim or, where this is no small disc, a step nearer.
+    let cornered = has(upper, 0x414177u) | has(lower, 0x774141u) | (!in_block & (has(upper, 0x223600u) | has(lower, 0x3622u)));
+    let sides = ((upper | (upper >> vec4u(6u))) & ~(upper >> vec4u(3u)) & vec4u(0x1010101u))
+        | ((lower | (lower >> vec4u(6u))) & ~(lower >> vec4u(3u)) & vec4u(0x10101u));
+    let straight = (across & !has(sides, ~0u)) | (down & !has((upper | (lower >> vec4u(16u))) & row_of(dark, 3u), 127u));
+    let certain = cornered & !straight & (in_block | !(across | down));
+    let ways = select(select(select(vec4u(0x1010101u), vec4u(0u), in_block), vec4u(0x100u), down), vec4u(1u), across);
+    return Slant(certain, select(ways, vec4u(0u), certain));
 }
 
 // Four cells to a texel, and one more on each side. Threads run down columns, so that a CPU's lanes share a small patch.
@@ -173,7 +199,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
         }
         unwalled = select(0u, FOG_UNWALLED, !walled & (search.left > 0u));
     }
-    var thin = vec4u(0u); // a bit for each cell that may be a dash along each way, a byte to a way
+    var thin = vec4u(0u); // a bit for each cell that may be part of a ray along each way, a byte to a way
+    var faint = vec4u(0u); // and the levels that those would have
     for (; left != 0u; left &= left - 1u) {
         let i = firstTrailingBit(left);
         var dark = window_at(darks, i);
@@ -185,17 +212,20 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
             let cut = cuts[i];
             dark = Window(dark.upper & vec4u(~cut.x), dark.lower & vec4u(~cut.y));
         }
-        let level = max(vec4u(round(grade(dark) * f32(FOG_FULL))), vec4u(1u));
-        levels &= ~((FOG_FULL - select(level.xyxy, level, FADING)) << vec4u(5u * i));
-        thin |= thin_ways(dark) << vec4u(i);
+        let grades = grade(dark);
+        let slant = slant_of(dark);
+        let plain = level_of(grades.plain);
+        let in_ray = level_of(grades.in_ray);
+        levels &= ~((FOG_FULL - select(plain, in_ray, slant.certain)) << vec4u(5u * i));
+        faint |= in_ray << vec4u(5u * i);
+        thin |= select(vec4u(0u), slant.ways << vec4u(i), in_ray + 2u < plain);
     }
     thin &= (lit & vec4u(63u)) * 0x1010101u;
-    let thinnest = select(0u, thin.x | thin.y | thin.z | thin.w, fog_view.softness >= 1.5);
-    for (var asked = thinnest; asked != 0u; asked &= asked - 1u) {
+    for (var asked = thin.x | thin.y | thin.z | thin.w; asked != 0u; asked &= asked - 1u) {
         let bit = firstTrailingBit(asked);
-        let dash = is_dash(vec2i(first + 3 + i32(bit & 7u), i32(id.y)), bit >> 3u) & (((thin >> vec4u(bit)) & vec4u(1u)) != vec4u(0u));
-        let shift = vec4u(5u * (bit & 7u));
-        levels = select(levels, (levels & ~(vec4u(FOG_FULL) << shift)) | (vec4u(1u) << shift), dash);
+        let is_ray = goes_on_aslant(vec2i(first + 3 + i32(bit & 7u), i32(id.y)), bit >> 3u) & has(thin, 1u << bit);
+        let own = vec4u(FOG_FULL << (5u * (bit & 7u)));
+        levels = select(levels, (levels & ~own) | (faint & own), is_ray);
     }
     if SHARED {
         graded[slot] = levels;

@@ -1,5 +1,5 @@
 // How well the ground is seen all round each place, for what stands too high to take the state of the ground under it.
-#include "vision/dashes.wgsl"
+#include "vision/rays.wgsl"
 
 const ENOUGH = 0.1; // of the disc within reach, for a top to be lit in full
 
