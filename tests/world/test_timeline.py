@@ -54,6 +54,25 @@ def test_the_state_does_not_depend_on_the_way_there(times):
     np.testing.assert_allclose(density, direct, atol=0.05)
 
 
+@pytest.mark.parametrize("held", ["drift = 0\nturbulence = 0", "drift = 0", "turbulence = 0"])
+def test_a_keyed_cloud_ends_the_same_whether_or_not_ticks_may_be_skipped(held):
+    text = f"""
+        wind = [3, 0, 1]
+        [effects.puff]
+        kind = "cloud"
+        shape.kind = "sphere"
+        {held}
+        [keyframes.effects.puff]
+        scale = [{{ time = 0, value = 0.5 }}, {{ time = 2, value = 3 }}]
+        position = [{{ time = 0, value = [0, 0, 0] }}, {{ time = 0.5, value = [1, 1, 0] }}]
+    """
+    played, jumped = scene(text), scene(text)
+    for tick in range(121):
+        played.seek(tick / 120)
+    jumped.seek(1)
+    assert played.world.snapshot() == jumped.world.snapshot()
+
+
 def test_events_happen_at_their_exact_times():
     storm = fb.Scene.parse(STORM)
     storm.seek(0.1099)

@@ -4,6 +4,7 @@ import bisect
 import math
 from collections.abc import Iterable, Sequence
 
+from fogbank.clouds.cloud import Cloud
 from fogbank.scene.lights import PointLight
 from fogbank.scene.mesh import Mesh
 from fogbank.world.events import Action, Add, Event
@@ -11,7 +12,8 @@ from fogbank.world.mistakes import under
 from fogbank.world.tracks import TICKS_A_SECOND, Track, exact, pose
 from fogbank.world.world import World
 
-_TRACELESS = ("position", "rotation", "scale", "direction", "color", "intensity")
+_TRACELESS = ("position", "rotation", "scale", "direction", "color", "intensity", "dissolve")
+_TRACING = ("solid", "drift", "turbulence", "roam")
 SETTLING = 0.5  # seconds between an effect's full bloom and its still
 
 
@@ -52,7 +54,7 @@ class Timeline:
         until, due = exact(until), self._due
         last_tick = min(exact(math.floor(until * TICKS_A_SECOND) / TICKS_A_SECOND), until)
         for track in self._traceless:
-            if due[track] < last_tick and not track.owner.__dict__.get("solid"):
+            if due[track] < last_tick and not any(map(track.owner.__dict__.get, _TRACING)):
                 due[track] = last_tick
         while (stop := min([self._next_event(), *due.values()])) <= until:
             world.step(stop - world.time)
@@ -83,7 +85,7 @@ class Timeline:
 
 
 def _traceless(tracks: Sequence[Track]) -> list[Track]:
-    """Where a lamp, or a mesh that is not solid, was before the last tick makes no difference to anything."""
-    hardening = {track.owner for track in tracks if track.route == ("solid",)}
-    moving = (track for track in tracks if track.route[0] in _TRACELESS and isinstance(track.owner, Mesh | PointLight))
-    return [track for track in moving if track.owner not in hardening]
+    """Where a lamp, mesh or cloud was before the last tick makes no difference, unless one of `_TRACING` is set."""
+    unsure = {track.owner for track in tracks if track.route[0] in _TRACING}
+    things = (track for track in tracks if isinstance(track.owner, Mesh | PointLight | Cloud))
+    return [track for track in things if track.route[0] in _TRACELESS and track.owner not in unsure]
