@@ -55,7 +55,7 @@ def test_a_full_disk(earlier, monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("PIL.Image.Image.save", full)
+    monkeypatch.setattr(Path, "write_bytes", full)
     with pytest.raises(fb.FileError, match="No space left") as caught:
         bake.flipbook(uniform_volume(3.0), earlier, **SMALL)
     assert Path(caught.value.path) == earlier / "flipbook_color.png"
