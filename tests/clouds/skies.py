@@ -19,13 +19,6 @@ def ball(radius=1.0, position=(0, 0, 0), **settings):
     return fb.Cloud(fb.Sphere(radius), position, **{"noise_strength": 0} | settings)
 
 
-def sky_with(*things, level=None):
-    world = fb.World(level)
-    for thing in things:
-        world.add(thing)
-    return world
-
-
 def cover(world, camera=FRONT, size=SIZE, quality="high"):
     return 1 - fb.Renderer(world, size, quality).render(camera).transmittance()
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from clouds.skies import FRONT, ROD, SIZE, STYLES, ball, cover, picture, sky_with
-from helpers import pixel_rays, unit
+from clouds.skies import FRONT, ROD, SIZE, STYLES, ball, cover, picture
+from helpers import pixel_rays, unit, world_of
 
 import fogbank as fb
 
@@ -10,7 +10,7 @@ AMOUNTS = (0, 0.02, 0.08, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.995, 1)
 
 
 def covers(cloud, camera, amounts=AMOUNTS, quality="high", world=None):
-    renderer, found = fb.Renderer(world or sky_with(cloud), SIZE, quality), []
+    renderer, found = fb.Renderer(world or world_of(cloud), SIZE, quality), []
     for cloud.dissolve in amounts:
         found.append(1 - renderer.render(camera).transmittance())
     return np.array(found)
@@ -31,7 +31,7 @@ def test_dissolving_is_monotone_and_keeps_to_its_cover(style, seed):
         dissolve_direction=rng.normal(size=3),
         dissolve_scale=rng.uniform(0.15, 0.6),
     )
-    world = sky_with(cloud)
+    world = world_of(cloud)
     world.step(rng.uniform(0, 50))
     found = covers(cloud, fb.Camera(6 * unit(rng.normal(size=3)), (0, 0, 0), fov=27), world=world)
     shares = found.sum(axis=(1, 2)) / found[0].sum()
@@ -45,7 +45,7 @@ def test_dissolving_is_monotone_and_keeps_to_its_cover(style, seed):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_point_that_has_gone_never_comes_back(style, rng):
-    world = sky_with(cloud := fb.Cloud(fb.Puff(3), dissolve_style=style, dissolve_shape=ROD))
+    world = world_of(cloud := fb.Cloud(fb.Puff(3), dissolve_style=style, dissolve_shape=ROD))
     points, inside = rng.uniform(-1, 1, (20_000, 3)), []
     for cloud.dissolve in np.linspace(0, 1, 30):
         inside.append(world.density(points) > 0)
@@ -78,7 +78,7 @@ def test_flat_clouds_dissolve_alike(style):
 
 def test_each_style_goes_where_it_is_told():
     def left(**settings):
-        return cover(sky_with(ball(dissolve=0.3, **settings)))
+        return cover(world_of(ball(dissolve=0.3, **settings)))
 
     opened = left(dissolve_style="point", dissolve_point=(0.5, 0, 0))
     assert (opened[48, 66], opened[48, 24]) == (0, 1)
@@ -92,7 +92,7 @@ def test_each_style_goes_where_it_is_told():
 def test_the_front_glows_in_a_band_of_its_width():
     def glowing(width):
         cloud = ball(dissolve=0.3, dissolve_style="point", glow=(0, 3, 0), glow_width=width)
-        image = picture(sky_with(cloud))
+        image = picture(world_of(cloud))
         return (image[..., 1] > image[..., 2] + 40).sum()
 
     assert glowing(0) == 0
@@ -101,7 +101,7 @@ def test_the_front_glows_in_a_band_of_its_width():
 
 @pytest.mark.parametrize("style", STYLES)
 def test_the_front_does_not_flicker(style):
-    world = sky_with(cloud := fb.Cloud(fb.Puff(3), dissolve_style=style, dissolve_shape=ROD, drift=0, wind=(2, 0, 0)))
+    world = world_of(cloud := fb.Cloud(fb.Puff(3), dissolve_style=style, dissolve_shape=ROD, drift=0, wind=(2, 0, 0)))
     renderer, areas = fb.Renderer(world, SIZE), []
     for frame in range(16):
         world.step(1 / 60)
@@ -111,14 +111,14 @@ def test_the_front_does_not_flicker(style):
 
 
 def test_a_query_sees_the_holes_that_the_picture_shows():
-    world = sky_with(fb.Cloud(fb.Puff(3), dissolve=0.4, dissolve_style="point"))
+    world = world_of(fb.Cloud(fb.Puff(3), dissolve=0.4, dissolve_style="point"))
     origins, directions = pixel_rays(FRONT, SIZE)
     asked = 1 - world.transmittance(origins, origins + 12 * directions).reshape(SIZE)
     assert (np.abs(asked - cover(world)) > 0.8).sum() < 0.03 * asked.sum()
 
 
 def test_a_cloud_that_is_gone_and_a_feature_that_is_off_run_no_pass():
-    world = sky_with(cloud := ball())
+    world = world_of(cloud := ball())
     renderer = fb.Renderer(world, SIZE)
 
     def passes(amount):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from clouds.skies import FRONT, ROD, SIZE, ball, cover, picture, sky_with
+from clouds.skies import FRONT, ROD, SIZE, ball, cover, picture
+from helpers import world_of
 
 import fogbank as fb
 from fogbank.clouds import bricks, clouds
@@ -20,7 +21,7 @@ def small_sky(count=12, **settings):
 
 
 def test_a_cloud_follows_the_worlds_wind_or_its_own():
-    world = sky_with(carried := ball(), own := ball(wind=(0, 1, 0), drift=2), moored := ball(drift=0))
+    world = world_of(carried := ball(), own := ball(wind=(0, 1, 0), drift=2), moored := ball(drift=0))
     world.wind = (3, 0, 0)
     world.step(2)
     world.wind = (0, 0, 1)
@@ -35,7 +36,7 @@ def test_a_cloud_follows_the_worlds_wind_or_its_own():
 def test_the_state_does_not_depend_on_the_steps():
     pictures = []
     for steps in (1, 37):
-        world = sky_with(fb.Cloud(fb.Puff(1), drift=0.01, dissolve=0.3, dissolve_style="direction"))
+        world = world_of(fb.Cloud(fb.Puff(1), drift=0.01, dissolve=0.3, dissolve_style="direction"))
         world.wind = (4, 0, 1)
         for _ in range(steps):
             world.step(5 / steps)
@@ -46,7 +47,7 @@ def test_the_state_does_not_depend_on_the_steps():
 
 @pytest.mark.parametrize("start", [0, 36_000, 1e6])
 def test_the_wind_deforms_smoothly_however_late_and_however_it_changes(start):
-    world = sky_with(fb.Cloud(fb.Puff(1), drift=0, noise_scale=0.25, noise_strength=0.1))
+    world = world_of(fb.Cloud(fb.Puff(1), drift=0, noise_scale=0.25, noise_strength=0.1))
     world.wind = (6, 0, 0)
     world.step(start)
     renderer, frames = fb.Renderer(world, SIZE), []
@@ -59,14 +60,14 @@ def test_the_wind_deforms_smoothly_however_late_and_however_it_changes(start):
 
 
 def test_with_no_turbulence_a_cloud_keeps_its_form():
-    world = sky_with(fb.Cloud(fb.Puff(1), drift=0, turbulence=0, wind=(9, 0, 0)))
+    world = world_of(fb.Cloud(fb.Puff(1), drift=0, turbulence=0, wind=(9, 0, 0)))
     before = picture(world)
     world.step(7)
     assert np.array_equal(picture(world), before)
 
 
 def test_a_roaming_cloud_dwindles_and_comes_back_with_no_pop():
-    world = sky_with(cloud := ball(1, (6, 0, 0), wind=(1, 5, 0), roam=(-10, -10, 10, 10)))
+    world = world_of(cloud := ball(1, (6, 0, 0), wind=(1, 5, 0), roam=(-10, -10, 10, 10)))
     renderer, areas = fb.Renderer(world, (192, 24)), []
     for _ in range(80):
         world.step(0.1)
@@ -77,11 +78,11 @@ def test_a_roaming_cloud_dwindles_and_comes_back_with_no_pop():
 
 
 def test_a_skyful_is_seeded_never_empties_and_follows_its_settings():
-    world = sky_with(sky := small_sky())
+    world = world_of(sky := small_sky())
     assert world.things == (sky,)
     first = cover(world, SKYWARD)
     assert first.mean() > 0.03
-    assert np.array_equal(cover(sky_with(small_sky()), SKYWARD), first)
+    assert np.array_equal(cover(world_of(small_sky()), SKYWARD), first)
     sky.seed = 1
     assert np.abs(cover(world, SKYWARD) - first).mean() > 0.03
     world.wind = (9, 1, 4)
@@ -97,7 +98,7 @@ def test_a_skyful_is_seeded_never_empties_and_follows_its_settings():
 
 
 def test_one_cloud_can_live_in_two_worlds_and_be_hidden_from_one_view():
-    worlds = [sky_with(cloud := ball()), sky_with(cloud)]
+    worlds = [world_of(cloud := ball()), world_of(cloud)]
     renderers = [fb.Renderer(world, SIZE) for world in (*worlds, worlds[0])]
     renderers[2].hidden_clouds = [cloud]
     before = [renderer.render(FRONT).image() for renderer in renderers]
@@ -111,12 +112,12 @@ def test_a_snapshot_keeps_clouds_their_courses_and_what_they_share():
     cut = fb.Cloud(
         fb.Puff(2, width=9), (0, 12, -12), look=look, dissolve=0.3, dissolve_shape=ROD, dissolve_style="shape"
     )
-    world = sky_with(sky := small_sky(look=look), cut)
+    world = world_of(sky := small_sky(look=look), cut)
     world.wind = (2, 0, 0)
     sky.clouds[3].dissolve = 0.5
     world.step(2)
     world.wind = (-1, 0, 1)
-    other = sky_with(ball())
+    other = world_of(ball())
     other.restore(world.snapshot())
     for each in (world, other):
         each.step(1)
@@ -143,7 +144,7 @@ def test_the_stored_version_2_snapshot_opens():
 def test_limits_refuse_and_leave_the_world_as_it_was(monkeypatch):
     monkeypatch.setattr(bricks, "MAX_SHAPES", 2)
     monkeypatch.setattr(clouds, "MAX_CLOUDS", 4)
-    world = sky_with(first := ball(), ball(2), box := fb.Cloud(fb.Box()))
+    world = world_of(first := ball(), ball(2), box := fb.Cloud(fb.Box()))
     before = world.snapshot()
     with pytest.raises(ValueError, match="at most 2 different shapes"):
         world.add(fb.Cloud(fb.Capsule()))
@@ -189,16 +190,16 @@ def test_mistakes_are_named(make, message):
 
 @pytest.mark.parametrize("edit", [{"dissolve_style": "point"}, {"dissolve_scale": 1.5}, {"shape": fb.Cumulus(1)}])
 def test_the_front_follows_an_edit_in_the_middle_of_a_dissolve(edit):
-    world = sky_with(cloud := fb.Cloud(fb.Puff(1), dissolve=0.5))
+    world = world_of(cloud := fb.Cloud(fb.Puff(1), dissolve=0.5))
     points = np.random.default_rng(0).uniform(-1, 1, (2000, 3))
     world.density(points)
     for name, value in edit.items():
         setattr(cloud, name, value)
-    assert np.array_equal(world.density(points), sky_with(cloud.replace()).density(points))
+    assert np.array_equal(world.density(points), world_of(cloud.replace()).density(points))
 
 
 def test_the_clouds_that_a_skyful_has_just_scattered_are_in_the_world_at_once():
-    world = sky_with(sky := small_sky())
+    world = world_of(sky := small_sky())
     world.wind = (0.01, 0, 0)
     world.step(5)
     sky.count = 3
@@ -216,8 +217,26 @@ def test_the_clouds_that_a_skyful_has_just_scattered_are_in_the_world_at_once():
 
 @pytest.mark.parametrize("roam", [None, (-17, -17, 17, 17)])
 def test_a_cloud_stays_where_it_is_when_its_field_changes(roam):
-    world = sky_with(cloud := ball(wind=(1, 0, 0), roam=(-10, -10, 10, 10)))
+    world = world_of(cloud := ball(wind=(1, 0, 0), roam=(-10, -10, 10, 10)))
     world.step(101)
     cloud.roam = roam
     world.step(1)
     assert world.cloud_position(cloud) == pytest.approx((2, 0, 0))
+
+
+def test_moving_or_dissolving_a_cloud_sends_no_rows_and_is_as_good_as_making_it_so(monkeypatch):
+    world = world_of(cloud := fb.Cloud(fb.Puff(1)), other := ball(0.5, (1, 0, 0), dissolve=0.2))
+    points = np.random.default_rng(0).uniform(-1.5, 1.5, (3000, 3))
+    world.density(points)
+    monkeypatch.setattr(world.clouds, "_upload_rows", pytest.fail)
+    for name, value in [*(("dissolve", it) for it in (0.3, 0.6, 1, 0.5, 0)), ("position", (0, 0.3, 0))]:
+        setattr(cloud, name, value)
+        assert np.array_equal(world.density(points), world_of(cloud.replace(), other).density(points))
+
+
+def test_an_edit_to_a_cloud_that_has_gone_shows_when_it_comes_back():
+    world = world_of(cloud := ball(dissolve=1))
+    cloud.shape = fb.Box(2)
+    assert world.density([(0.9, 0.9, 0.9)]) == 0
+    cloud.dissolve = 0
+    assert world.density([(0.9, 0.9, 0.9)]) > 0

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from clouds.skies import FRONT, SIZE, ball, cover, picture, sky_with
-from helpers import box, level
+from clouds.skies import FRONT, SIZE, ball, cover, picture
+from helpers import box, level, world_of
 
 import fogbank as fb
 from fogbank.clouds.view import CLOUD_VIEWS
 
 
 def lit_from(direction, **look):
-    world = sky_with(ball(look=fb.CloudLook(**look)))
+    world = world_of(ball(look=fb.CloudLook(**look)))
     world.sun = fb.Sun(direction)
     return world
 
@@ -38,7 +38,7 @@ def test_colours_show_about_as_given():
 
 @pytest.mark.parametrize("preset", ["painted", "round"])
 def test_the_lit_side_faces_the_sun_even_when_the_cloud_is_turned(preset):
-    world = sky_with(ball(look=preset, rotation=(20, 140, 70)))
+    world = world_of(ball(look=preset, rotation=(20, 140, 70)))
     for side in (1, -1):
         world.sun = fb.Sun((side, 0, 0))
         values = brightness(world)
@@ -52,6 +52,12 @@ def test_bend_keeps_form_in_light_from_behind_and_the_rim_shines():
     shine = np.nan_to_num(brightness(lit_from(behind)) - brightness(lit_from(behind, rim=0)))
     assert shine[30:66, 30:66].max() < 2 < 20 < shine.max()
     assert np.array_equal(picture(lit_from((0, 0, -1))), picture(lit_from((0, 0, -1), rim=0)))
+
+
+def test_a_rim_a_pixel_wide_is_as_bright_as_in_the_reference():
+    worlds = [lit_from((0.5, -0.5, 1), rim=rim) for rim in (1, 0)]
+    usual, truth = (np.subtract(*(picture(it, quality=name) for it in worlds)).sum() for name in ("high", "reference"))
+    assert usual == pytest.approx(truth, rel=0.25)
 
 
 def test_a_sunset_tints_the_lit_side_unless_told_not_to():
@@ -72,7 +78,8 @@ def test_exposure_makes_good_any_level_of_light(gain):
 
 
 def test_a_puff_in_a_sealed_room_is_dark_until_a_lamp_lights_it():
-    world = sky_with(ball(), level=level(box((-8, -4, -8), (8, 4, 8))))
+    world = fb.World(level(box((-8, -4, -8), (8, 4, 8))))
+    world.add(ball())
     assert np.nanmax(brightness(world)) < 25
     world.add(fb.PointLight((3, 0, 0), intensity=25))
     values = brightness(world)
@@ -88,7 +95,7 @@ def test_a_far_cloud_fades_into_the_sky():
 
 
 def test_the_debug_views_show_distance_normal_noise_and_the_dissolve_term():
-    world = sky_with(cloud := ball(noise_strength=0.02, noise_scale=0.3))
+    world = world_of(cloud := ball(noise_strength=0.02, noise_scale=0.3))
     renderer = fb.Renderer(world, SIZE)
     distance, normal, noise, _ = (renderer.render(FRONT, debug=view).linear() for view in CLOUD_VIEWS)
     assert distance[48, 50].argmax() == 2
@@ -110,7 +117,7 @@ def test_a_flat_cloud_has_the_outline_and_the_lit_side_of_the_whole():
 
 
 def test_a_long_flat_cloud_keeps_its_outline_from_aslant():
-    world = sky_with(fb.Cloud(fb.Ellipsoid((1.2, 0.3, 0.5)), rotation=(20, 50, 0), noise_strength=0))
+    world = world_of(fb.Cloud(fb.Ellipsoid((1.2, 0.3, 0.5)), rotation=(20, 50, 0), noise_strength=0))
     assert cover(world, quality=fb.Quality(flat_clouds=True)).sum() == pytest.approx(cover(world).sum(), rel=0.02)
 
 
@@ -131,7 +138,7 @@ def test_a_sprite_is_fitted_and_has_no_dark_fringe(flat):
 
 @pytest.mark.parametrize("z", [0, -4])
 def test_a_cloud_behind_an_orthographic_camera_keeps_its_bands(z):
-    world = sky_with(fb.Cloud(fb.Puff(1)))
+    world = world_of(fb.Cloud(fb.Puff(1)))
     usual = picture(world, fb.Camera.orthographic((0, 0, 6), (0, 0, 5), 3))
     assert np.abs(picture(world, fb.Camera.orthographic((0, 0, z), (0, 0, z - 1), 3, near=-10)) - usual).mean() < 0.05
 

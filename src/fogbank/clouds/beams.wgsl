@@ -69,7 +69,7 @@ fn list_cloud(index: u32, beam: ViewRay, texel: vec2u) -> u32 {
         textureStore(new_stretches, texel, vec4u(index, bitcast<vec2u>(found), 0u));
         bits = 1u;
         if UNUSUAL {
-            bits |= u32(clouds[index].unusual != 0u || clouds[index].melt.amount > 0.0) << LISTED;
+            bits |= u32(clouds[index].unusual != 0u || cloud_places[index].dissolve > 0.0) << LISTED;
         }
     }
     return bits;

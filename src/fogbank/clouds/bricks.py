@@ -81,6 +81,7 @@ def bump_tile() -> Texture:
 class Bricks:
     def __init__(self) -> None:
         self.slots: Slots[Brick] = Slots()
+        self.places: dict[Brick, tuple[np.ndarray, ...]] = {}  # each as the shader's `Brick`, but in voxels
         self._unbaked: set[Brick] = set()
         self._atlas = Texture("cloud bricks", "r16float", (1, 1, 1), "read")
         self._slopes = Texture("cloud slopes", "rgba16float", (1, 1, 1), "write")
@@ -106,21 +107,19 @@ class Bricks:
     def take(self, brick: Brick) -> None:
         if self.slots.take(brick):
             self._unbaked.add(brick)
+            self.places[brick] = brick.half, brick.voxels_per_radius, self._corner(brick) + brick.voxels / 2
 
     def release(self, brick: Brick) -> None:
         if self.slots.release(brick):
             self._unbaked.discard(brick)
+            del self.places[brick]
 
     def _corner(self, brick: Brick) -> np.ndarray:
         pile, level = divmod(self.slots[brick], _PILE)
         return _SLOT * (pile // _PILE, pile % _PILE, level)
 
-    def describe(self, brick: Brick) -> tuple[np.ndarray, ...]:
-        """The shader's `Brick`, but in voxels."""
-        return brick.half, brick.voxels_per_radius, self._corner(brick) + brick.voxels / 2
-
     def fit(self, bricks: np.ndarray) -> None:
-        """Turn what `describe` gave into the atlas's coordinates, after `bake` has settled its size."""
+        """Turn `places` into the atlas's coordinates, after `bake` has settled its size."""
         for name in ("scale", "middle"):
             bricks[name] /= self._atlas.size
 

@@ -1,11 +1,11 @@
 // Bakes a shape to a brick of distance, and a coarse one of its blurred slope. The middle of each block of 4 x 4 x 4
 // voxels is done first: it finds which steps can matter in that block, and the blur is taken over those middles.
+#include "clouds/bumps.wgsl"
 #include "gpu/threads.wgsl"
 #include "media/noise_bake.wgsl"
 #include "scene/shapes.wgsl"
 
 const ROW_PAIRS = 64;
-const BUMP_CELLS = 8.0; // as in clouds/field.wgsl
 
 struct BrickJob {
     low: vec3f, // the first voxel's centre

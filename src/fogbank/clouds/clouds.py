@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from fogbank.clouds.courses import Courses
 from fogbank.clouds.fronts import Fronts
 from fogbank.clouds.look import CloudLook
 from fogbank.clouds.looks import Looks
-from fogbank.clouds.rows import SHADER, Stance, bricks_of, cloud_row
+from fogbank.clouds.rows import SHADER, bricks_of, cloud_row, stances_of
 from fogbank.clouds.saving import SavedClouds
 from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
 from fogbank.clouds.slots import Slots, holding, ranked
@@ -50,17 +51,20 @@ class Clouds:
         self._unsteered: list[Cloud] = []  # until the next `follow_settings`, which comes before any time passes
         self._held: dict[Cloud, _Held] = {}
         self._wind: Vector = (0, 0, 0)
-        self._edited, self._placed = False, (0.0, b"")
+        # What the GPU has yet to be told: the rows, which clouds are left and which melt, and how far those have.
+        self._stale: set[Literal["rows", "census", "fronts"]] = set()
+        self._placed: object = None  # the time and origin of the places
         self._rows, self._places = (np.zeros(0, struct(SHADER, name)) for name in ("Cloud", "CloudPlace"))
         self._bricks, self._looks = Bricks(), Looks()
-        self._table, self._place_table = Buffer("clouds"), Buffer("cloud places")
-        self._fronts, self._cast_for = Fronts(media.bindings, for_view=False), b""
+        self._table, self._place_table, self._melting = map(Buffer, ("clouds", "cloud places", "melting clouds"))
+        self._fronts = Fronts(media.bindings, for_view=False)
         self._census = Record("cloud census", struct("clouds/queries.wgsl", "CloudCensus"))
         media.bindings.inherit(self._bricks.bindings)
         media.bindings.update(self._looks.bindings)
         media.bindings.update(
             clouds=self._table,
             cloud_places=self._place_table,
+            melting_clouds=self._melting,
             cloud_fronts=self._fronts.found,
             cloud_census=self._census,
         )
@@ -121,9 +125,10 @@ class Clouds:
         for cloud in members:
             self.slots.take(cloud)
             self._inbox.followed.add(cloud)
-            self._rows, self._places = (holding(table, self.slots[cloud]) for table in (self._rows, self._places))
+            self._hold(cloud)
             self._courses.begin(self.slots[cloud], next(given, 0.0))
-            self._describe(cloud)
+        self._rows, self._places = (holding(table, len(self.slots) - 1) for table in (self._rows, self._places))
+        self._describe(members)
 
     def _steer(self, members: Iterable[Cloud], time: float) -> None:
         self._courses.steer([self.slots[cloud] for cloud in members if cloud in self.slots], self._wind, time)
@@ -135,25 +140,38 @@ class Clouds:
             self._inbox.forget(cloud)
             self.units.discard(cloud)
             self.slots.release(cloud)
-        self._edited, self._cast_for = True, b""
+        self._stale |= {"rows", "census"}
 
     def _release(self, held: _Held) -> None:
         self._looks.release(held.look)
         for brick in held.bricks:
             self._bricks.release(brick)
 
-    def _describe(self, cloud: Cloud) -> None:
-        slot, stance, before = self.slots[cloud], Stance.of(cloud), self._held.get(cloud)
+    def _hold(self, cloud: Cloud) -> None:
+        before = self._held.get(cloud)
         self._held[cloud] = held = _Held(bricks_of(cloud), cloud.look)
         self._looks.take(held.look)
         for brick in held.bricks:
             self._bricks.take(brick)
         if before:
             self._release(before)
-        self._rows[slot] = cloud_row(cloud, stance, self._bricks, self._looks.slots[cloud.look])
-        self._courses.describe(slot, cloud, stance)
-        (self.units.add if cloud.unit else self.units.discard)(cloud)
-        self._edited, self._cast_for = True, b""
+
+    def _describe(self, members: Sequence[Cloud]) -> None:
+        """Write the rows of clouds that hold their bricks and looks."""
+        if members:
+            for cloud, stance in zip(members, stances_of(members), strict=True):
+                slot = self.slots[cloud]
+                self._rows[slot] = cloud_row(cloud, stance, self._bricks, self._looks.slots[cloud.look])
+                self._places["dissolve"][slot] = cloud.dissolve
+                self._courses.describe(slot, cloud, stance)
+                (self.units.add if cloud.unit else self.units.discard)(cloud)
+            self._stale |= {"rows", "census"}
+
+    def _dissolve(self, cloud: Cloud) -> None:
+        amounts, slot = self._places["dissolve"], self.slots[cloud]
+        before, amounts[slot] = amounts[slot], cloud.dissolve
+        if before != amounts[slot]:
+            self._stale.add("fronts" if 0 < before < 1 and 0 < amounts[slot] < 1 else "census")
 
     def _follow_skies(self) -> None:
         for sky, names in list(self._skies.edits.items()):
@@ -168,21 +186,26 @@ class Clouds:
     def follow_settings(self, wind: Vector, time: float) -> None:
         """Take in what was assigned since the last call. An edit that there is no room for stays waiting."""
         edits, steered = self._inbox.edits, self._unsteered
+        changed: list[Cloud] = []
         try:
             self._follow_skies()
             for thing, names in list(edits.items()):
                 if isinstance(thing, Cloud):
                     if not names <= _QUICK:
                         self._check_room([thing], [thing])
-                        if "roam" in names:
-                            self._courses.forget_laps(self.slots[thing], time)
-                        self._describe(thing)
-                        steered.append(thing)
+                        self._hold(thing)
+                        changed.append(thing)
+                    if "roam" in names:
+                        self._courses.forget_laps(self.slots[thing], time)
                     if "position" in names:
                         self._courses.put(self.slots[thing], thing, time)
-                    self._rows["melt"]["amount"][self.slots[thing]], self._edited = thing.dissolve, True
+                        self._placed = None
+                    if "dissolve" in names:
+                        self._dissolve(thing)
                 edits.pop(thing, None)
         finally:
+            self._describe(changed)
+            steered += changed
             if wind != self._wind:
                 self._wind, steered = wind, list(self.slots)
             if steered:
@@ -192,36 +215,38 @@ class Clouds:
     def update(self, commands: Commands, origin: np.ndarray, time: float) -> None:
         """Bring the GPU to `time`."""
         self._looks.upload()
-        if not self._edited and (not len(self.left) or self._placed == (time, origin.tobytes())):
+        stale, placed = self._stale, (time, origin.tobytes())
+        if stale <= {"rows"} and (not len(self.left) or self._placed == placed):
             return
-        if edited := self._edited:
-            self._upload_rows()
+        if "census" in stale:
+            self._count()
         self.revision += 1
         if len(left := self.left):
+            if "rows" in stale:
+                self._upload_rows()
             places = self._places[: left[-1] + 1]
             self.spaces = self._courses.place(places, origin, time)
             bottoms = (self.spaces[1] - self.spaces[4]).take(left)
             places["by_height"][: len(left)] = ranked(left, bottoms - bottoms.min())[:, 0]
             self._place_table.write(places)
-        if edited and self.melting:
-            if (melting := self._places["melting"][: self.melting].tobytes()) != self._cast_for:
-                self._fronts.cast(commands, "cloud fronts", self.melting, self.features)
-                self._cast_for = melting
+        if "census" in stale and self.melting:
+            self._fronts.cast(commands, "cloud fronts", self.melting, self.features)
+        if stale and self.melting:
             self._fronts.find(commands, self.melting, len(self._rows))
-        self._edited, self._placed = False, (time, origin.tobytes())  # last, so that a failure is made good next time
+        # This is last, so that a failure is made good next time. Rows wait while no cloud is left.
+        self._stale, self._placed = stale & {"rows"} if not len(left) else set(), placed
 
     def boxes(self) -> np.ndarray:
         """(N, 2, 3), round the clouds that are left."""
         centres, extents = np.split(self.spaces.T[self.left], 2, axis=1)
         return np.stack([centres - extents, centres + extents], axis=1)
 
-    def _upload_rows(self) -> None:
-        rows = self._rows
-        amounts = rows["melt"]["amount"]
+    def _count(self) -> None:
+        rows, amounts = self._rows, self._places["dissolve"]
         self.radii = rows["radius"].copy()
         self.left = left = np.flatnonzero((self.radii > 0) & (amounts < 1))
         melting = left[amounts[left] > 0]
-        self.melting, self._places["melting"][: len(melting)] = len(melting), melting
+        self.melting = len(melting)
         self.features = {
             "DISSOLVING": len(melting) > 0,
             "CUTTING": bool(rows["melt"]["cutter_radius"].take(left).any()),
@@ -229,13 +254,15 @@ class Clouds:
             "UNUSUAL": bool(rows["unusual"].take(left).any()),
         }
         self._media.clouds = self if len(left) else None
-        if len(left):
-            self._bricks.bake()
-            sent = rows[: left[-1] + 1].view(np.uint8).copy().view(rows.dtype)  # a plain copy goes field by field
-            self._bricks.fit(sent["brick"])
-            self._bricks.fit(sent["melt"]["cutter"])
-            self._table.write(sent)
-            self._census.set(left=len(left))
+        self._melting.write(melting.astype(np.uint32))
+        self._census.set(left=len(left))
+
+    def _upload_rows(self) -> None:
+        self._bricks.bake()
+        sent = self._rows.view(np.uint8).copy().view(self._rows.dtype)  # a plain copy goes field by field
+        self._bricks.fit(sent["brick"])
+        self._bricks.fit(sent["melt"]["cutter"])
+        self._table.write(sent)
 
     @property
     def query_features(self) -> Features:

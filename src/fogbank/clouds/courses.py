@@ -3,13 +3,13 @@
 import numpy as np
 
 from fogbank.clouds.cloud import Cloud
-from fogbank.clouds.rows import Stance
+from fogbank.clouds.rows import MOST_SWAY, Stance
 from fogbank.clouds.slots import holding
 
-_MOST_SWAY = 0.06
 _FASTEST_ROLL = 0.06  # radii a second, which a gale brings a small puff near to
 _DWINDLING = 0.07  # the share of a field's side, at each edge, over which a cloud shrinks away
 _ENDLESS = 1e30
+_BATCH = 2048  # clouds whose arrays stay in the cache, and are small enough that the allocator keeps their memory
 
 # A course is nine numbers: metres travelled, tiles of noise rolled by, and turns of the sway.
 _WIDTHS = {"start": 9, "rate": 9, "position": 3, "offset": 3, "extent": 3, "field_middle": 2, "field_sides": 2}
@@ -22,11 +22,6 @@ STATE = _AT["rate"].stop  # the numbers that a snapshot keeps of each course
 def _fields(rows: np.ndarray, names: str) -> list[np.ndarray]:
     """Each as (its width, clouds)."""
     return [rows.T[_AT[name]] for name in names.split()]
-
-
-def _fraction(values: np.ndarray) -> np.ndarray:
-    values -= np.floor(values)
-    return values.astype(np.float32)
 
 
 class Courses:
@@ -42,15 +37,14 @@ class Courses:
 
     def describe(self, slot: int, cloud: Cloud, stance: Stance) -> None:
         x0, z0, x1, z1 = cloud.roam or (-_ENDLESS, -_ENDLESS, _ENDLESS, _ENDLESS)
-        half = stance.half + 1.2 * _MOST_SWAY * cloud.turbulence * stance.half[1]
         self._table[slot, STATE:] = (
             *cloud.position,
             *stance.offset,
-            *np.abs(stance.turn) @ half * stance.radius,
+            *stance.extent,
             *((x0 + x1) / 2, (z0 + z1) / 2, x1 - x0, z1 - z0),
             *(cloud.wind or (0, 0, 0)),
             *stance.seeds,
-            *(stance.turn.T if cloud.noise_space == "cloud" else np.eye(3)).flat,
+            *(stance.turn.T if cloud.noise_space == "cloud" else np.eye(3)).ravel().tolist(),
             *(stance.radius, cloud.wind is None, cloud.drift, cloud.turbulence, stance.noise_frequency),
         )
 
@@ -80,34 +74,52 @@ class Courses:
         rates = np.concatenate([travel, rolled, 2.2 * speed * (1 + seeds)])
         self._table[slots, :STATE] = np.concatenate([start + (rate - rates) * time, rates]).T
 
-    def _moved(self, rows: np.ndarray, time: float) -> tuple[np.ndarray, np.ndarray]:
-        """The positions, and the share of its size that each has."""
-        start, rate, position, middle, sides = _fields(rows, "start rate position field_middle field_sides")
-        positions = rate[:3] * time
-        positions += start[:3]
-        positions += position
-        across = (positions[::2] - middle) / sides
-        laps = np.rint(across)
-        positions[::2] -= laps * sides
-        across = np.abs(across - laps)
-        left = np.minimum((0.5 - np.maximum(across[0], across[1])) * (1 / _DWINDLING), 1)
-        return positions, np.maximum(left * (2 - left), 1e-4)
-
     def position(self, slot: int, time: float) -> np.ndarray:
-        return self._moved(self._table[slot : slot + 1], time)[0][:, 0]
+        positions = np.empty((3, 1))
+        _travel(self._table[slot : slot + 1], time, positions)
+        return positions[:, 0]
 
     def place(self, places: np.ndarray, origin: np.ndarray, time: float) -> np.ndarray:
         """Fill the shader's `CloudPlace` for the first slots. Returns their centres over their extents, as (6, N)."""
-        rows = self._table[: len(places)]
-        offset, extent, seeds, turbulence, radius = _fields(rows, "offset extent seeds turbulence radius")
-        positions, shares = self._moved(rows, time)
         boxes = np.empty((6, len(places)), np.float32)
-        boxes[:3], boxes[3:] = positions - origin[:, None] + offset * shares, extent * shares
-        start, rate = _fields(rows, "start rate")
-        rolled, turns = _fraction(rate[3:6] * time + start[3:6] + seeds), _fraction(rate[6:] * time + start[6:])
-        sway = np.sin(turns * (2 * np.pi)) * (_MOST_SWAY * turbulence).astype(np.float32)
-        for name, values in (("centre", boxes[:3]), ("extent", boxes[3:]), ("noise_offset", rolled), ("sway", sway)):
-            field = places[name]
-            field[:, 0], field[:, 1], field[:, 2] = values
-        places["radius"], places["stream"] = radius[0] * shares, 0.05 * time % 1
+        for first in range(0, len(places), _BATCH):
+            batch = slice(first, min(first + _BATCH, len(places)))
+            _place(self._table[batch], origin, time, places[batch], boxes[:, batch])
         return boxes
+
+
+def _travel(rows: np.ndarray, time: float, positions: np.ndarray) -> np.ndarray:
+    """Fill in the (3, N) positions, and return the share of its size that each cloud has."""
+    start, rate, position, middle, sides = _fields(rows, "start rate position field_middle field_sides")
+    np.multiply(rate[:3], time, out=positions)
+    positions += start[:3]
+    positions += position
+    across = positions[::2] - middle
+    across /= sides
+    laps = np.rint(across)
+    across -= laps
+    laps *= sides
+    positions[::2] -= laps
+    x, z = np.abs(across, out=across)
+    left = np.minimum((0.5 - np.maximum(x, z)) * (1 / _DWINDLING), 1)
+    return np.maximum(left * (2 - left), 1e-4)
+
+
+def _place(rows: np.ndarray, origin: np.ndarray, time: float, places: np.ndarray, boxes: np.ndarray) -> None:
+    start, rate, offset, extent = _fields(rows, "start rate offset extent")
+    seeds, turbulence, radius = _fields(rows, "seeds turbulence radius")
+    course = np.empty((9, len(rows)))
+    centres, cycles = course[:3], course[3:]
+    shares = _travel(rows, time, centres)
+    centres -= origin[:, None]
+    centres += offset * shares
+    boxes[:3], boxes[3:] = centres, extent * shares
+    np.multiply(rate[3:], time, out=cycles)
+    cycles += start[3:]
+    cycles[:3] += seeds
+    cycles -= np.floor(cycles)
+    sway = np.sin(cycles[3:].astype(np.float32) * (2 * np.pi)) * (MOST_SWAY * turbulence).astype(np.float32)
+    for name, values in (("centre", boxes[:3]), ("extent", boxes[3:]), ("noise_offset", cycles[:3]), ("sway", sway)):
+        field = places[name]
+        field[:, 0], field[:, 1], field[:, 2] = values
+    places["radius"], places["stream"] = radius[0] * shares, 0.05 * time % 1

@@ -1,13 +1,11 @@
 // A cloud's distance along a ray. Lengths in a cloud's own frame are in its radii.
 // The constants MANY_OCTAVES, DISSOLVING and CUTTING leave out what no cloud uses.
+#include "clouds/bumps.wgsl"
 #include "media/boxes.wgsl"
 #include "media/noise.wgsl"
 #include "scene/shapes.wgsl"
 
 const BRICK_MARGIN = 0.1;
-const BUMP_CELLS = 8.0;  // along a tile
-const BUMP_TOP = 0.29;   // the most that a bump rises, and below, sinks, for a strength of one
-const BUMP_PIT = 0.9;
 const MELT_ROUNDING = 0.07; // where the front meets the surface; a sharp join leaves shards
 
 struct Brick {
@@ -20,7 +18,6 @@ struct Brick {
 struct Melt {
     tiles_from_own: mat3x4f, // rows, for its pattern
     sweep: vec3f,
-    amount: f32,
     point: vec3f, // of the opening, or of the cutter
     opening: f32,
     glow: vec3f,
@@ -51,7 +48,7 @@ struct Cloud {
     melt: Melt,
 }
 
-// What changes with time alone.
+// What may change on every frame.
 struct CloudPlace {
     centre: vec3f,
     radius: f32, // zero for a cloud that is gone
@@ -60,7 +57,7 @@ struct CloudPlace {
     sway: vec3f, // a lean along x, a squash, and a lean along z
     by_height: u32, // the cloud that is this far up the list of those that are left
     extent: vec3f,  // half the sides of a box in the world that holds it
-    melting: u32,   // the cloud that is this far along the list of those that are dissolving
+    dissolve: f32,
 }
 
 @bind var<storage> clouds: array<Cloud>;
@@ -199,7 +196,7 @@ fn cloud_distance(cloud: Cloud, ray: CloudRay, s: f32) -> f32 {
 
 fn front_of(index: u32) -> f32 {
     var front = FAR;
-    if DISSOLVING && clouds[index].melt.amount > 0.0 {
+    if DISSOLVING && cloud_places[index].dissolve > 0.0 {
         front = cloud_fronts[index];
     }
     return front;

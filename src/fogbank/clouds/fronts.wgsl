@@ -13,6 +13,7 @@ const SEGMENT_STEPS = 5.0;
 const VIEW_LEEWAY = 0.05; // of cover
 const ONSET = 0.14;       // the share of a dissolve over which the front eases in from outside
 
+@bind var<storage> melting_clouds: array<u32>;
 // For each ray of each dissolving cloud: its least term, its weight, and its greatest term.
 @bind var<storage, read_write> bundle_terms: array<vec4f>;
 @bind var<storage, read_write> new_fronts: array<f32>;
@@ -127,7 +128,7 @@ fn bundle_point(cloud: Cloud, way: vec3f, ray: f32) -> vec3f {
 // These rays do not depend on the time, or on how far the cloud has dissolved.
 @compute @workgroup_size(64, 1)
 fn cast_for_world(@builtin(global_invocation_id) id: vec3u) {
-    let cloud = clouds[cloud_places[id.y].melting];
+    let cloud = clouds[melting_clouds[id.y]];
     let ray = f32(id.x / SEGMENTS);
     let up = fract(0.7548777 * ray);
     let around = 6.2831853 * fract(0.5698403 * ray);
@@ -137,7 +138,7 @@ fn cast_for_world(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(64, 1)
 fn cast_for_view(@builtin(global_invocation_id) id: vec3u) {
-    let index = cloud_places[id.y].melting;
+    let index = melting_clouds[id.y];
     let cloud = clouds[index];
     let middle = view_ray(view.size / 2);
     let seen = cloud_ray(cloud, cloud_places[index], middle.start, middle.run);
@@ -150,10 +151,10 @@ fn cast_for_view(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(256, 1)
 fn find_front(@builtin(global_invocation_id) id: vec3u) {
-    let index = cloud_places[id.y].melting;
+    let index = melting_clouds[id.y];
     let cloud = clouds[index];
     let range = measure(id.y, id.x, cloud.softness);
-    let amount = cloud.melt.amount;
+    let amount = cloud_places[index].dissolve;
     let leeway = min(VIEW_LEEWAY, 0.5 * min(amount, 1.0 - amount));
     if FOR_WORLD && id.x == 0u {
         new_fronts[index] = front_for(cloud, range, amount);

@@ -67,7 +67,7 @@ fn keep_seen(index: u32, light: CloudLight) {
     keep(index, 5u, vec4f(cloud.brick.half, cloud.noise_strength));
     keep(index, 6u, vec4f(place.noise_offset, cloud.noise_frequency));
     // It thins as the cloud goes, or the last scraps would be blots of ink that vanish all at once.
-    keep(index, 7u, vec4f(look.outline * (1.0 - cloud.melt.amount), look.fade, f32(cloud.look), look.bands));
+    keep(index, 7u, vec4f(look.outline * (1.0 - place.dissolve), look.fade, f32(cloud.look), look.bands));
     keep_halves(index, 8u, vec4f(light.towards, light.behind), vec4f(look.band_softness, look.balance, look.smoothing, look.mottle));
     keep_halves(index, 9u, light.lit, light.shaded);
     keep_halves(index, 10u, vec4f(look.rim_color, look.rim), vec4f(look.outline_color, look.rim_width));
