@@ -6,24 +6,28 @@
 const BUSY_ROW = 32u;  // tiles to a row of the dispatch that traces them
 const LISTED = 16u;    // clouds for a tile. Its pixels find any more in the bins
 
-// A tile that has any cloud.
-struct BusyTile {
-    tile: u32,   // x and y
-    listed: u32, // a bit for each of its entries that holds a stretch
-    rank: u32,   // at which to go on after them
-}
-
+// The tiles that have any cloud.
 struct NewBusyTiles {
     groups: array<atomic<u32>, 3>, // of the dispatch that traces them
     count: atomic<u32>,
-    tiles: array<BusyTile>,
+    tiles: array<u32>,
 }
 
 @bind var<storage, read_write> new_plain_tiles: NewBusyTiles;
 @bind var<storage, read_write> new_unusual_tiles: NewBusyTiles; // those with any cloud that is not plain
 @bind var new_stretches: texture_storage_2d<rgba32uint, write>; // a cloud, and its first and last depth
+// For each busy tile, a bit for each of its entries that holds a stretch, and the rank at which to go on after them.
+@bind var new_tile_clouds: texture_storage_2d<rgba32uint, write>;
 
 var<workgroup> listed_by_lane: array<u32, 64>;
+
+fn packed_pair(pair: vec2u) -> u32 {
+    return pair.x | pair.y << 16u;
+}
+
+fn unpacked_pair(word: u32) -> vec2u {
+    return vec2u(word & 0xffffu, word >> 16u);
+}
 
 fn stretch_texel(tile: vec2u, entry: u32) -> vec2u {
     return tile * 4u + vec2u(entry & 3u, entry >> 2u);
@@ -94,25 +98,24 @@ fn beams(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
     }
     listed_by_lane[thread] = listed;
     workgroupBarrier();
-    if lane == 0u {
-        for (var other = 1u; other < BEAM_LANES; other++) {
-            listed |= listed_by_lane[thread + other];
+    for (var other = 1u; other < BEAM_LANES && lane == 0u; other++) {
+        listed |= listed_by_lane[thread + other];
+    }
+    if lane != 0u || (listed == 0u && rank == NONE) {
+        return;
+    }
+    textureStore(new_tile_clouds, tile, vec4u(listed % (1u << LISTED), rank, 0u, 0u));
+    if UNUSUAL && (listed >= 1u << LISTED || rank != NONE) {
+        let place = atomicAdd(&new_unusual_tiles.count, 1u);
+        new_unusual_tiles.tiles[place] = packed_pair(tile);
+        if place % BUSY_ROW == 0u {
+            atomicMax(&new_unusual_tiles.groups[1], place / BUSY_ROW + 1u);
         }
-        let busy = BusyTile(tile.x | tile.y << 16u, listed % (1u << LISTED), rank);
-        if UNUSUAL && (listed > busy.listed || rank != NONE) {
-            let place = atomicAdd(&new_unusual_tiles.count, 1u);
-            new_unusual_tiles.tiles[place] = busy;
-            if place % BUSY_ROW == 0u {
-                atomicMax(&new_unusual_tiles.groups[1], place / BUSY_ROW + 1u);
-            }
-            return;
-        }
-        if listed != 0u || rank != NONE {
-            let place = atomicAdd(&new_plain_tiles.count, 1u);
-            new_plain_tiles.tiles[place] = busy;
-            if place % BUSY_ROW == 0u {
-                atomicMax(&new_plain_tiles.groups[1], place / BUSY_ROW + 1u);
-            }
-        }
+        return;
+    }
+    let place = atomicAdd(&new_plain_tiles.count, 1u);
+    new_plain_tiles.tiles[place] = packed_pair(tile);
+    if place % BUSY_ROW == 0u {
+        atomicMax(&new_plain_tiles.groups[1], place / BUSY_ROW + 1u);
     }
 }

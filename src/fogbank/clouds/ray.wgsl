@@ -10,6 +10,7 @@
 const EDGE_WIDTH = 0.88; // in pixels. Bumps and rounded joins flatten the distance, which widens an edge again
 
 @bind var stretches: texture_2d<u32>;
+@bind var tile_clouds: texture_2d<u32>;
 
 // Colours are those on the screen, premultiplied by the cover that follows them.
 struct Traced {
@@ -58,11 +59,12 @@ fn with_cloud(hits: Hits, index: u32, depths: vec2f, ray: ViewRay) -> Hits {
     return more;
 }
 
-fn hits_along(ray: ViewRay, pixel: vec2i, busy: BusyTile, start: f32) -> Hits {
+fn hits_along(ray: ViewRay, pixel: vec2i, start: f32) -> Hits {
     let tile = vec2u(pixel) / TILE;
     var hits = no_hits(depth_at(pixel));
-    var listed = busy.listed;
-    var rank = busy.rank;
+    let found = textureLoad(tile_clouds, tile, 0);
+    var listed = found.x;
+    var rank = found.y;
     loop { // a busy tile has a cloud
         var stretch = textureLoad(stretches, stretch_texel(tile, firstTrailingBit(listed) % LISTED), 0);
         if listed == 0u {
@@ -104,9 +106,9 @@ fn sky_along(ray: ViewRay) -> vec3f {
 }
 
 // The ray meets nothing before the depth `start`.
-fn trace_ray(point: vec2f, busy: BusyTile, start: f32) -> Traced {
+fn trace_ray(point: vec2f, start: f32) -> Traced {
     let ray = ray_through(point);
-    var hits = hits_along(ray, on_screen(vec2i(point)), busy, start);
+    var hits = hits_along(ray, on_screen(vec2i(point)), start);
     var media_end = -FAR;
     if AMONG_MEDIA {
         let span = box_span(cloud_job.media_low, cloud_job.media_high, ray.start, reciprocal(ray.run));

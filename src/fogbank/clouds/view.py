@@ -29,6 +29,7 @@ class CloudView:
         self.depth = Texture("cloud depth", "r32uint", (1, 1), "write")
         self.is_among = False
         self._stretches = Texture("cloud stretches", "rgba32uint", (1, 1), "write")
+        self._tiles = Texture("clouds of tiles", "rgba32uint", (1, 1), "write")
         self._seen = Texture("seen clouds", "rgba32uint", (1, 1), "write")
         self._plain, self._unusual = (Buffer("busy tiles", "STORAGE|INDIRECT") for _ in range(2))
         self._edges = Buffer("cloud edges")
@@ -39,13 +40,14 @@ class CloudView:
             "stretches": self._stretches,
             "seen_clouds": self._seen,
             "edges": self._edges,
+            "tile_clouds": self._tiles,
             "far_clouds": self.far,
             "near_clouds": self.near,
             "cloud_depth": self.depth,
         }
         self.bindings = Bindings(bins.bindings, cloud_fronts=self._fronts.found)
-        self.bindings.update(new_plain_tiles=self._plain, new_unusual_tiles=self._unusual, busy_tiles=self._plain)
-        self.bindings.update(plain_tally=self._plain, unusual_tally=self._unusual)
+        self.bindings.update(new_plain_tiles=self._plain, plain_tally=self._plain, busy_tiles=self._plain)
+        self.bindings.update(new_unusual_tiles=self._unusual, unusual_tally=self._unusual)
         self._for_unusual = Bindings(self.bindings, busy_tiles=self._unusual)
         self.bindings.update(written | {f"new_{name}": texture for name, texture in written.items()})
 
@@ -74,9 +76,10 @@ class CloudView:
             most_contrast=quality.cloud_edges,
         )
         tiles = tiles_over(size)
+        self._tiles.resize(tiles)
         self._stretches.resize((4 * tiles[0], 4 * tiles[1]))
         for busy in (self._plain, self._unusual):
-            busy.reserve(16 + 12 * tiles[0] * tiles[1])
+            busy.reserve(16 + 4 * tiles[0] * tiles[1])
         for texture in (self.far, *(self.near, self.depth) * self.is_among):
             texture.resize(size)
         self._seen.resize((_SEEN_TEXELS * _SEEN_ROW, -(-len(clouds.radii) // _SEEN_ROW)))
@@ -104,11 +107,12 @@ class CloudView:
         beams = kernel(_BEAMS, "beams", **constants)
         commands.run("cloud beams", beams, bindings, (tiles[0] * self._lanes, tiles[1]))
         self._shadows.draw(commands, self._bins.bindings, quality.flat_clouds)
-        batches = [(constants | _PLAIN, bindings, self._plain), (constants, self._for_unusual, self._unusual)]
-        for own, bound, busy in batches[: 1 + bool(constants["UNUSUAL"])]:
-            commands.run("clouds", kernel(_VIEW, "trace", **own), bound, busy)
-            if retrace:
-                commands.run("cloud edges", kernel(_VIEW, "retrace", **own), bound, busy)
+        commands.run("clouds", kernel(_VIEW, "trace", **constants | _PLAIN), bindings, self._plain)
+        if constants["UNUSUAL"]:
+            commands.run("clouds", kernel(_VIEW, "trace", **constants), self._for_unusual, self._unusual)
+        if retrace:
+            threads = 64 * tiles[0], -(-tiles[1] // 2)  # each workgroup takes edges until none is left
+            commands.run("cloud edges", kernel(_VIEW, "retrace", **constants), bindings, threads)
 
     def _compile_ahead(self, constants: Features) -> None:
         """On a GPU, neither a first dissolve nor a first smoke behind a cloud should have to wait for a compiler."""
@@ -121,7 +125,8 @@ class CloudView:
             coming["UNUSUAL"] = constants["UNUSUAL"] or dissolving
             for shader, entry in ((_BEAMS, "beams"), (_VIEW, "clear"), (SHADOW_SHADER, "main")):
                 kernel(shader, entry, **coming)
-            for entry in ("trace", "retrace")[: 1 + bool(constants["RETRACE"])]:
-                kernel(_VIEW, entry, **coming)
-                kernel(_VIEW, entry, **coming | _PLAIN)
+            for features in (coming, coming | _PLAIN):
+                kernel(_VIEW, "trace", **features)
+            if constants["RETRACE"]:
+                kernel(_VIEW, "retrace", **coming)
         compile_fronts(constants)

@@ -8,29 +8,28 @@ struct Tally {
 
 struct BusyTiles {
     tally: Tally,
-    tiles: array<BusyTile>,
+    tiles: array<u32>,
 }
 
 const USUAL_PIXEL = 0.024; // in radii
 
 // A pixel that is to be traced again.
 struct Edge {
-    pixel: u32, // 64 for each place in the busy tiles, and its own in that tile
+    pixel: u32,
     start: f32, // the depth
 }
 
-// The plain tiles' edges are done before the unusual tiles list theirs.
 struct Edges {
-    counts: array<u32, 2>,
+    count: u32,
     pixels: array<Edge>,
 }
 
 struct NewEdges {
-    counts: array<atomic<u32>, 2>,
+    count: atomic<u32>,
     pixels: array<Edge>,
 }
 
-@bind var<storage> busy_tiles: BusyTiles;
+@bind var<storage> busy_tiles: BusyTiles; // the plain, or if UNUSUAL the others
 @bind var<storage, read_write> plain_tally: Tally;
 @bind var<storage, read_write> unusual_tally: Tally;
 // Light and transmittance. Only the light of the clouds that are behind all media and glass is in it.
@@ -72,8 +71,7 @@ fn clear(@builtin(global_invocation_id) id: vec3u) {
         let none = vec3u(BUSY_ROW * SAMPLES * SAMPLES, 0u, 1u);
         plain_tally = Tally(none, 0u);
         unusual_tally = Tally(none, 0u);
-        atomicStore(&new_edges.counts[0], 0u);
-        atomicStore(&new_edges.counts[1], 0u);
+        atomicStore(&new_edges.count, 0u);
     }
 }
 
@@ -97,14 +95,10 @@ fn store_traced(pixel: vec2u, it: Traced) {
     store(vec2i(pixel), far, vec4f(light_over(it.near.rgb, it.near.w), it.near.w), depth);
 }
 
-fn pixel_of(busy: BusyTile, which: u32) -> vec2u {
-    return vec2u(busy.tile & 0xffffu, busy.tile >> 16u) * TILE + vec2u(which % TILE, which / TILE);
-}
-
 // One of the `side` x `side` rays of a pixel.
-fn trace_part(pixel: vec2u, busy: BusyTile, start: f32, thread: u32, side: u32) -> Traced {
+fn trace_part(pixel: vec2u, start: f32, thread: u32, side: u32) -> Traced {
     fineness = 1.0 / f32(side);
-    return trace_ray(vec2f(pixel) + (vec2f(vec2u(thread, thread / side) % side) + 0.5) * fineness, busy, start);
+    return trace_ray(vec2f(pixel) + (vec2f(vec2u(thread, thread / side) % side) + 0.5) * fineness, start);
 }
 
 // How far one ray may have left a pixel out: much if it is unlike its neighbours on both sides, or breaks their run.
@@ -134,7 +128,7 @@ fn list_edge(edge: Edge, is_edge: bool, thread: u32) {
     workgroupBarrier();
     let count = atomicLoad(&edge_count);
     if thread == 0u && count > 0u {
-        first_edge = atomicAdd(&new_edges.counts[u32(UNUSUAL)], count);
+        first_edge = atomicAdd(&new_edges.count, count);
     }
     workgroupBarrier();
     if is_edge && first_edge + own < arrayLength(&new_edges.pixels) {
@@ -149,10 +143,10 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
     if place >= busy_tiles.tally.count {
         return;
     }
-    let busy = busy_tiles.tiles[place];
-    let pixel = pixel_of(busy, (group.x % (SAMPLES * SAMPLES) * 64u + thread) / (SAMPLES * SAMPLES));
+    let which = (group.x % (SAMPLES * SAMPLES) * 64u + thread) / (SAMPLES * SAMPLES);
+    let pixel = unpacked_pair(busy_tiles.tiles[place]) * TILE + vec2u(which % TILE, which / TILE);
     neared = Neared(FAR, 0.0);
-    var it = trace_part(pixel, busy, view.depth_range.x, thread, SAMPLES);
+    var it = trace_part(pixel, view.depth_range.x, thread, SAMPLES);
     if SUPERSAMPLED {
         it = mean_of_run(it, thread, SAMPLES * SAMPLES);
     }
@@ -164,20 +158,19 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
             atomicStore(&edge_count, 0u);
         }
         let contrast = contrast_at(pixel, it, thread);
-        list_edge(Edge(64u * place + thread, neared.depth), contrast > cloud_job.most_contrast && neared.depth < FAR, thread);
+        list_edge(Edge(packed_pair(pixel), neared.depth), contrast > cloud_job.most_contrast && neared.depth < FAR, thread);
     }
 }
 
-// Four threads do each edge. There is a workgroup for each busy tile, but they share the edges evenly.
-@compute @workgroup_size(64)
-fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let count = min(edges.counts[u32(UNUSUAL)], arrayLength(&edges.pixels));
-    for (var first = 16u * (group.y * BUSY_ROW + group.x); first < count; first += 16u * BUSY_ROW * busy_tiles.tally.groups.y) {
+// Four threads do each edge.
+@compute @workgroup_size(64, 1)
+fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let count = min(edges.count, arrayLength(&edges.pixels));
+    for (var first = 16u * (group.y * groups.x + group.x); first < count; first += 16u * groups.x * groups.y) {
         let edge = edges.pixels[min(first + thread / 4u, count - 1u)];
-        let busy = busy_tiles.tiles[edge.pixel / 64u];
-        let pixel = pixel_of(busy, edge.pixel % 64u);
+        let pixel = unpacked_pair(edge.pixel);
         cloud_work = 0.0;
-        let it = mean_of_run(trace_part(pixel, busy, edge.start, thread, 2u), thread, 4u);
+        let it = mean_of_run(trace_part(pixel, edge.start, thread, 2u), thread, 4u);
         if thread % 4u == 0u {
             store_traced(pixel, it);
         }
