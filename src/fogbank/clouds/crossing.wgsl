@@ -100,21 +100,17 @@ fn march_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f, least: f32) -
             it.graze = mat3x2f(before, last, here);
             it.graze_entry = it.entry;
         }
-        var is_opaque = false;
-        if min(here.y, last.y) < skin {
-            let rate = (s - last.x) / (abs(last.y - here.y) + 1e-9);
-            it.inside += min(s - last.x, (skin - min(here.y, last.y)) * rate);
-            if !it.sunk && here.y < 0.0 && last.y >= 0.0 {
-                it.entry = s + here.y * rate;
-                it.entry_rate = rate;
-            }
-            it.sunk = it.sunk || here.y < -half;
-            // A ray that is this deep has at least as far again to go.
-            ahead = clamp(-here.y * select(1.0, 2.0, last.y > here.y && last.y < FAR), 0.0, span.y - s);
-            is_opaque = it.sunk && it.inside + ahead > enough;
+        let rate = (s - last.x) / (abs(last.y - here.y) + 1e-9);
+        it.inside += min(s - last.x, max(skin - min(here.y, last.y), 0.0) * rate);
+        if !it.sunk && here.y < 0.0 && last.y >= 0.0 {
+            it.entry = s + here.y * rate;
+            it.entry_rate = rate;
         }
+        it.sunk = it.sunk || here.y < -half;
+        // A ray that is this deep has at least as far again to go.
+        ahead = clamp(-here.y * select(1.0, 2.0, last.y > here.y && last.y < FAR), 0.0, span.y - s);
         cloud_work += f32(cloud.octaves + 1u);
-        if s >= span.y || is_opaque {
+        if s >= span.y || (it.sunk && it.inside + ahead > enough) {
             break;
         }
         let skipped = s + max(0.95 * abs(here.y) - 0.5 * outer, 0.3 * abs(here.y));

@@ -111,7 +111,7 @@ class CloudView:
         if constants["UNUSUAL"]:
             commands.run("clouds", kernel(_VIEW, "trace", **constants), self._for_unusual, self._unusual)
         if retrace:
-            threads = 64 * tiles[0], -(-tiles[1] // 2)  # each workgroup takes edges until none is left
+            threads = 32 * tiles[0], tiles[1]  # each workgroup takes edges until none is left
             commands.run("cloud edges", kernel(_VIEW, "retrace", **constants), bindings, threads)
 
     def _compile_ahead(self, constants: Features) -> None:

@@ -11,7 +11,7 @@ struct BusyTiles {
     tiles: array<u32>,
 }
 
-const USUAL_PIXEL = 0.024; // in radii
+const USUAL_PIXEL = 0.022; // in radii
 
 // A pixel that is to be traced again.
 struct Edge {
@@ -43,8 +43,6 @@ struct NewEdges {
 
 var<workgroup> shared_rays: array<Traced, 64>;
 var<workgroup> shown: array<vec4f, 64>; // how each pixel of the tile looks against the sky
-var<workgroup> edge_count: atomic<u32>;
-var<workgroup> first_edge: u32;
 
 // The light to add for a colour that is premultiplied by `cover`. White is so much light that a plain share of it would
 // leave its edges jagged, so this is what looks like that share over a backdrop of middle grey.
@@ -116,24 +114,7 @@ fn contrast_at(pixel: vec2u, it: Traced, thread: u32) -> f32 {
     let unlike = sqrt(length(row[0]) * length(row[1]) + length(column[0]) * length(column[1]));
     let bend = length(vec2f(length(row[0] + row[1]), length(column[0] + column[1])));
     // A small cloud is mostly edges, so each must be nearer right for the whole to be as good.
-    return (unlike + 0.35 * bend) * select(0.4, 1.0, both.w > 0.0) * clamp(neared.pixel / USUAL_PIXEL, 0.5, 1.6);
-}
-
-// The edges of one tile stay together, since they share clouds.
-fn list_edge(edge: Edge, is_edge: bool, thread: u32) {
-    var own = 0u;
-    if is_edge {
-        own = atomicAdd(&edge_count, 1u);
-    }
-    workgroupBarrier();
-    let count = atomicLoad(&edge_count);
-    if thread == 0u && count > 0u {
-        first_edge = atomicAdd(&new_edges.count, count);
-    }
-    workgroupBarrier();
-    if is_edge && first_edge + own < arrayLength(&new_edges.pixels) {
-        new_edges.pixels[first_edge + own] = edge;
-    }
+    return (unlike + 0.35 * bend) * select(0.4, 1.0, both.w > 0.0) * clamp(neared.pixel / USUAL_PIXEL, 0.55, 1.8);
 }
 
 // SAMPLES x SAMPLES threads do each pixel, and as many workgroups each tile.
@@ -154,19 +135,20 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
         store_traced(pixel, it);
     }
     if RETRACE {
-        if thread == 0u {
-            atomicStore(&edge_count, 0u);
+        if contrast_at(pixel, it, thread) > cloud_job.most_contrast && neared.depth < FAR {
+            let listed = atomicAdd(&new_edges.count, 1u);
+            if listed < arrayLength(&new_edges.pixels) {
+                new_edges.pixels[listed] = Edge(packed_pair(pixel), neared.depth);
+            }
         }
-        let contrast = contrast_at(pixel, it, thread);
-        list_edge(Edge(packed_pair(pixel), neared.depth), contrast > cloud_job.most_contrast && neared.depth < FAR, thread);
     }
 }
 
 // Four threads do each edge.
-@compute @workgroup_size(64, 1)
+@compute @workgroup_size(32, 1)
 fn retrace(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
     let count = min(edges.count, arrayLength(&edges.pixels));
-    for (var first = 16u * (group.y * groups.x + group.x); first < count; first += 16u * groups.x * groups.y) {
+    for (var first = 8u * (group.y * groups.x + group.x); first < count; first += 8u * groups.x * groups.y) {
         let edge = edges.pixels[min(first + thread / 4u, count - 1u)];
         let pixel = unpacked_pair(edge.pixel);
         cloud_work = 0.0;
