@@ -114,7 +114,7 @@ fn contrast_at(pixel: vec2u, it: Traced, thread: u32) -> f32 {
     let unlike = sqrt(length(row[0]) * length(row[1]) + length(column[0]) * length(column[1]));
     let bend = length(vec2f(length(row[0] + row[1]), length(column[0] + column[1])));
     // A small cloud is mostly edges, so each must be nearer right for the whole to be as good.
-    return (unlike + 0.35 * bend) * select(0.4, 1.0, both.w > 0.0) * clamp(neared.pixel / USUAL_PIXEL, 0.55, 1.8);
+    return (unlike + 0.35 * bend) * select(0.4, 1.0, both.w > 0.0) * clamp(neared.pixel / USUAL_PIXEL, 0.5, 1.8);
 }
 
 // SAMPLES x SAMPLES threads do each pixel, and as many workgroups each tile.
