@@ -45,9 +45,8 @@ class Drape:
         others: dict[object, Any] = {lamp: lamp.position[::2] for lamp in lamps if lamp.fleeting}
         others |= {cloud: world.cloud_position(cloud)[::2] for cloud in world.clouds.units}
         if len(units) or others:
-            commands.submit()  # asking the fog is a submission of its own
             places = world.stage.setting("position").take(units, 0)[:, ::2]
-            seen = fog.can_see(np.concatenate([places, np.reshape(list(others.values()), (-1, 2))]), team)
+            seen = fog.sighted(commands, np.concatenate([places, np.reshape(list(others.values()), (-1, 2))]), team)
             unseen = set(itertools.compress(others, ~seen[len(units) :]))
             self.hidden_clouds = [cloud for cloud in world.clouds.units if cloud in unseen]
             lamps = {lamp: share for lamp, share in lamps.items() if lamp not in unseen}
