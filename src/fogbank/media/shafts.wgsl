@@ -56,7 +56,14 @@ fn sun_shafts(ray: HazeRay, reach: f32, steps: f32, jitter: f32) -> SunShafts {
         done += length;
         let first = ray.origin + max(min(t + 0.25 * jitter * length, last - 0.75 * length), span.x) * ray.direction;
         let run = 0.25 * length * ray.direction;
-        let uneven = vec4f(haze_unevenness(first), haze_unevenness(first + run), haze_unevenness(first + 2.0 * run), haze_unevenness(first + 3.0 * run));
+        var reached = vec4f(1.0);
+        if SHAFTS == 1u && HAS_SUN {
+            reached = sun_reaches_along(first, run);
+        }
+        // Noise is read once for two comparisons, nearer the one that is lit, where it shows.
+        let pull = reached + 0.01;
+        let places = pull.yw / (pull.xz + pull.yw) + vec2f(0.0, 2.0);
+        let uneven = vec2f(haze_unevenness(first + places.x * run), haze_unevenness(first + places.y * run)).xxyy;
         let mean = dot(uneven, vec4f(0.25)) + 1e-4;
         let optical_depth = even_haze_depth(ray.origin + t * ray.direction, ray.direction, length) * mean;
         let stopped = found.through * saturate(1.0 - exp(-optical_depth));
@@ -66,7 +73,7 @@ fn sun_shafts(ray: HazeRay, reach: f32, steps: f32, jitter: f32) -> SunShafts {
         found.through -= stopped;
         found.shown += shown;
         if SHAFTS == 1u && HAS_SUN {
-            let lit = sun_reaches_along(first, run) * uneven;
+            let lit = reached * uneven;
             let sums = vec4f(lit.x, lit.x + lit.y, lit.x + lit.y + lit.z, dot(lit, vec4f(1.0)));
             var light = vec3f(sums.w * 0.25 / mean);
             // Glass and media are looked up once, at one of the four, chosen by its light.
