@@ -197,8 +197,8 @@ fn march(origin: vec3f, direction: vec3f, start: f32, end: f32, among: vec2u) {
             steps_taken += select(1.0, 0.6 * pace.step_limit / most_steps(span), HAS_VOLUMES && span.volumes != 0u);
             // Steps lengthen as the limit nears, so a ray is never cut short and nothing shows through.
             let haste = exp2(clamp(24.0 * steps_taken / pace.step_limit - 16.0, 0.0, 60.0));
-            // What is within arm's reach fills the picture, so a view steps finely there.
-            let close = select(min(0.2 + 0.35 * abs(t), 1.0), 1.0, SOFT || THROUGH_WALLS);
+            // What is within arm's reach fills the picture, so a view steps finely there, and in the core, among its rolls.
+            let close = select(min(0.2 + 0.35 * abs(t), 1.0) * (1.0 - 0.5 * last.billow.core), 1.0, SOFT || THROUGH_WALLS);
             let step = max(pace.step * close, pace.spread * t);
             let here = take_sample(body, span, origin + t * direction, direction, step, last.billow.style);
             let rise = here.billow.depth - last.billow.depth;
