@@ -164,3 +164,14 @@ def test_coarse_light_stays_on_its_side_of_a_wall(x):
     dark, lit = (render(world, fb.Camera((x + side, 9, 0.01), (x, 2, 0), fov=40), quality).linear() for side in (-2, 2))
     assert lit.mean() > 0.02
     assert dark.max() < 0.01 * lit.mean()
+
+
+@pytest.mark.parametrize("dt", [0, 0.02])
+def test_smoke_that_changed_out_of_view_is_lit_when_the_camera_turns_to_it(world, dt):
+    renderer, ahead = fb.Renderer(world, SIZE), side_camera()
+    aside = ahead.replace(target=(14, 1.5, 0))
+    for camera in (aside, aside, aside, ahead):
+        if camera is aside:
+            world.shoot((0, 1.5, 9), (0, 0, -1))
+        world.step(dt)
+        assert difference(renderer.render(camera).image(), render(world, camera).image()).max() <= 1

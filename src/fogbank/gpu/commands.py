@@ -17,7 +17,7 @@ from fogbank.gpu.pipelines import Bindings, Kernel, Raster
 from fogbank.gpu.resources import Buffer, Texture
 from fogbank.turns import in_turn
 
-_MAX_PASSES = 128
+_MAX_STAMPS = 256
 _GROUPS_PER_ROW = 32768  # as in gpu/threads.wgsl
 
 
@@ -36,13 +36,11 @@ class Timer:
 
     @explaining
     def __init__(self) -> None:
-        self.names: list[str] = []
+        self.names: list[str] = []  # for each timestamp, the pass that it ends, or "" where it only begins one
         self.host: dict[str, float] | None = None  # milliseconds by pass name
         self._lapped, self._recording = 0.0, ""
-        self.queries = (
-            gpu().device.create_query_set(type="timestamp", count=2 * _MAX_PASSES) if gpu().can_time else None
-        )
-        self._ticks = Buffer("timestamps", "QUERY_RESOLVE", 16 * _MAX_PASSES)
+        self.queries = gpu().device.create_query_set(type="timestamp", count=_MAX_STAMPS) if gpu().can_time else None
+        self._ticks = Buffer("timestamps", "QUERY_RESOLVE", 8 * _MAX_STAMPS)
 
     def start(self) -> None:
         self.names = []
@@ -64,18 +62,19 @@ class Timer:
         if self.queries is None or not self.names:
             return {}
         commands = Commands()
-        commands.encoder.resolve_query_set(self.queries, 0, 2 * len(self.names), self._ticks.raw, 0)
-        return pass_times(self.names, commands.read(self._ticks, np.int64, (len(self.names), 2)))
+        commands.encoder.resolve_query_set(self.queries, 0, len(self.names), self._ticks.raw, 0)
+        return pass_times(self.names, commands.read(self._ticks, np.int64, (len(self.names),)))
 
 
 def pass_times(names: list[str], ticks: np.ndarray) -> dict[str, float]:
-    """Milliseconds by name, from each pass's first and last timestamp."""
-    starts = np.r_[ticks[0, 0], ticks[:-1, 1]] if gpu().software else ticks[:, 0]  # Mesa's first stamps may be late
-    spent = (ticks[:, 1] - starts).clip(0) * (native.nanoseconds_a_tick(gpu().device) / 1e6)
+    """Milliseconds by name, from a timestamp for each of `Timer.names`."""
     times = dict.fromkeys(filter(None, names), 0.0)
-    for name, milliseconds in zip(names, spent.tolist(), strict=True):
+    scale, start = native.nanoseconds_a_tick(gpu().device) / 1e6, int(ticks[0])
+    for name, tick in zip(names, ticks.tolist(), strict=True):
         if name:
-            times[name] += milliseconds
+            times[name] += max(tick - start, 0) * scale
+        if name or not gpu().software:  # Mesa's stamps at the start of a pass may be late
+            start = tick
     return times
 
 
@@ -96,7 +95,7 @@ class Commands:
         if timer is not None:
             timer.start()
             if gpu().software:
-                native.ComputePass(self.encoder, self._timestamps("")).end()
+                native.ComputePass(self.encoder, self._timestamps("", "")).end()
 
     def __enter__(self) -> Self:
         return self
@@ -107,19 +106,28 @@ class Commands:
     @property
     def encoder(self) -> wgpu.GPUCommandEncoder:
         """The encoder, outside any pass."""
-        if self._pass is not None:
-            self._pass.end()
-            self._pass = None
+        self._end_pass()
         if self._encoder is None:
             self._encoder = native.create_encoder(gpu().device)
         return self._encoder
 
-    def _timestamps(self, name: str) -> native.Stamps:
+    def _timestamps(self, *names: str) -> native.Stamps:
+        """Where to write one for each of these `Timer.names`."""
         timer = self._timer
-        if timer is None or timer.queries is None or len(timer.names) == _MAX_PASSES:
+        if timer is None or timer.queries is None or len(timer.names) + len(names) > _MAX_STAMPS:
             return None
-        timer.names.append(name)
-        return timer.queries, 2 * len(timer.names) - 2
+        timer.names += names
+        return timer.queries, len(timer.names) - len(names)
+
+    def overlap(self) -> None:
+        """Let a GPU run the next dispatches side by side, as far as none writes what another uses."""
+        # wgpu moves the waits for earlier work to the start of a pass, and otherwise puts them between dispatches.
+        self._end_pass()
+
+    def _end_pass(self) -> None:
+        if self._pass is not None:
+            self._pass.end()
+            self._pass = None
 
     def run(
         self, name: str, kernel: Kernel, bindings: Bindings, threads: int | tuple[int, ...] | Buffer, times: int = 1
@@ -159,15 +167,18 @@ class Commands:
     def _pass_for(self, name: str) -> native.ComputePass:
         """A pass of WebGPU's costs the host and the device time, so one serves many names where the adapter allows."""
         if not gpu().can_time_in_passes:
-            return native.ComputePass(self.encoder, self._timestamps(name))
-        shared = self._pass or native.ComputePass(self.encoder)
-        shared.time(self._timestamps(name))
+            return native.ComputePass(self.encoder, self._timestamps("", name))
+        if (shared := self._pass) is None:
+            shared = native.ComputePass(self.encoder)
+            shared.owed = self._timestamps("")
+        shared.stamp()
+        shared.owed = self._timestamps(name)
         return shared
 
     def draw(self, name: str, targets: Sequence[Texture], depth: Texture, bundles: Sequence["Bundle"]) -> None:
         """Clear the targets to zero, and draw."""
         views = [target.binding for target in targets]
-        native.draw(self.encoder, views, depth.binding, [bundle.raw for bundle in bundles], self._timestamps(name))
+        native.draw(self.encoder, views, depth.binding, [bundle.raw for bundle in bundles], self._timestamps("", name))
         if self._lap:
             self._lap(name)
 
@@ -176,7 +187,7 @@ class Commands:
         if self._lap:
             self._lap(name, True)
         is_depth = target.format.startswith("depth")
-        return native.RasterPass(self.encoder, target.binding, is_depth, clear, self._timestamps(name))
+        return native.RasterPass(self.encoder, target.binding, is_depth, clear, self._timestamps("", name))
 
     def submit(self) -> None:
         if self._encoder is not None:

@@ -117,7 +117,7 @@ def read_buffer(device: wgpu.GPUDevice, buffer: wgpu.GPUBuffer, out: np.ndarray)
         lib.wgpuBufferUnmap(buffer._internal)
 
 
-Stamps = tuple[wgpu.GPUQuerySet, int] | None  # where a pass writes its two timestamps
+Stamps = tuple[wgpu.GPUQuerySet, int] | None  # where timestamps go, such as the two of a pass
 
 
 def _stamp_writes(stamps: Stamps) -> Any:
@@ -202,15 +202,11 @@ class ComputePass:
         writes = _stamp_writes(stamps)
         descriptor = ffi.new("WGPUComputePassDescriptor *", {"timestampWrites": writes})
         self._raw = lib.wgpuCommandEncoderBeginComputePass(encoder._internal, descriptor)
-        self._timed: Stamps = None
+        self.owed: Stamps = None  # one that is written inside the pass, by `stamp` or at its end. Not all adapters can
 
-    def time(self, stamps: Stamps) -> None:
-        """End the part of this pass that is being timed, and begin another. Not all adapters can."""
-        if self._timed is not None:
-            lib.wgpuComputePassEncoderWriteTimestamp(self._raw, self._timed[0]._internal, self._timed[1] + 1)
-        if stamps is not None:
-            lib.wgpuComputePassEncoderWriteTimestamp(self._raw, stamps[0]._internal, stamps[1])
-        self._timed = stamps
+    def stamp(self) -> None:
+        if self.owed is not None:
+            lib.wgpuComputePassEncoderWriteTimestamp(self._raw, self.owed[0]._internal, self.owed[1])
 
     def bind(self, pipeline: wgpu.GPUComputePipeline, group: wgpu.GPUBindGroup) -> None:
         lib.wgpuComputePassEncoderSetPipeline(self._raw, pipeline._internal)
@@ -223,6 +219,6 @@ class ComputePass:
         lib.wgpuComputePassEncoderDispatchWorkgroupsIndirect(self._raw, groups._internal, 0)
 
     def end(self) -> None:
-        self.time(None)
+        self.stamp()
         lib.wgpuComputePassEncoderEnd(self._raw)
         lib.wgpuComputePassEncoderRelease(self._raw)

@@ -51,11 +51,11 @@ class LateTimes:
         timer = self._timer
         if self._names or timer.queries is None or not timer.names:
             return False
-        self._names, self._status, nbytes = list(timer.names), [], 16 * len(timer.names)
+        self._names, self._status, nbytes = list(timer.names), [], 8 * len(timer.names)
         self._ticks.reserve(nbytes)
         self._staging.reserve(nbytes)
         with Commands() as commands:
-            commands.encoder.resolve_query_set(timer.queries, 0, 2 * len(self._names), self._ticks.raw, 0)
+            commands.encoder.resolve_query_set(timer.queries, 0, len(self._names), self._ticks.raw, 0)
             commands.encoder.copy_buffer_to_buffer(self._ticks.raw, 0, self._staging.raw, 0, nbytes)
         _waiting[ticket := next(_tickets)] = self._status
         reply = {"mode": lib.WGPUCallbackMode_AllowProcessEvents, "callback": _mapped}
@@ -74,7 +74,7 @@ class LateTimes:
         names, self._names = self._names, []
         if self._status[0] != lib.WGPUMapAsyncStatus_Success:
             return None
-        ticks, staging = np.empty((len(names), 2), np.int64), self._staging.raw._internal
+        ticks, staging = np.empty(len(names), np.int64), self._staging.raw._internal
         ffi.memmove(ticks, lib.wgpuBufferGetConstMappedRange(staging, 0, ticks.nbytes), ticks.nbytes)
         lib.wgpuBufferUnmap(staging)
         return pass_times(names, ticks)

@@ -40,6 +40,12 @@ def _discs_covered(lamps: np.ndarray, boxes: np.ndarray) -> tuple[np.ndarray, np
     return np.maximum(low, -edge), np.minimum(high, edge)
 
 
+def _sides(clip_from_world: np.ndarray) -> np.ndarray:
+    """The four planes that face into a view, in metres."""
+    planes = clip_from_world[3] + clip_from_world[[0, 0, 1, 1]] * [[1], [-1], [1], [-1]]
+    return planes / np.linalg.norm(planes[:, :3], axis=1, keepdims=True)
+
+
 def _lighting_passes(features: Features, quality: Quality) -> list[tuple[Kernel, int]]:
     """Each with its threads for one page."""
     passes = {"light_coarsely": 5**3, "spread_light": NODES} if quality.coarse_light else {"light_billows": NODES}
@@ -78,6 +84,7 @@ class MediaLight:
         self._volume_keys: list[tuple[object, ...]] = []
         self._refreshed: list[float] = []  # the time at which each turn was last lit
         self._turn = 0
+        self._was_changed = self._only_in_view = False
         self._owed: tuple[Kernel, int] | None = None
         self._cloud_columns = self._cloud_revision = 0
 
@@ -102,8 +109,15 @@ class MediaLight:
         self._tile_count.set(of_clouds=len(tiles))
 
     def update(
-        self, commands: Commands, quality: Quality, features: Features, shadow_revision: object, cloud_revision: int = 0
+        self,
+        commands: Commands,
+        quality: Quality,
+        features: Features,
+        revisions: tuple[object, int],
+        clip_from_world: np.ndarray | None,
     ) -> None:
+        """`revisions` are those of what lights media, and of clouds. Given a view, what it misses may stay unlit."""
+        shadow_revision, cloud_revision = revisions
         media = self._media
         self._lay_out(quality)
         scene = (self._fitted, media.upheavals, shadow_revision, features["CLOUD_SHADOWS"])
@@ -112,10 +126,14 @@ class MediaLight:
         if cloud_revision != self._cloud_revision and min(ages, default=0) == 0:
             self._scene = ()
         self._cloud_revision = cloud_revision
-        if not len(media.boxes) or (scene == self._scene and not any(ages)):
+        reusable = scene == self._scene and not self._only_in_view
+        if not len(media.boxes) or (reusable and not any(ages)):
             return
+        # While every frame brings a change, light is never reused, and so only that in view is needed.
+        self._only_in_view = clip_from_world is not None and scene != self._scene and self._was_changed
+        self._was_changed = scene != self._scene
         turns = quality.history + 1
-        if scene == self._scene and max(ages) < min(_LONGEST_HISTORY, _LONGEST_DRIFT / max(media.speed, 1e-9)):
+        if reusable and max(ages) < min(_LONGEST_HISTORY, _LONGEST_DRIFT / max(media.speed, 1e-9)):
             self._turn = turn = (self._turn + 1) % turns
             self._refreshed[turn] = media.time
         else:
@@ -136,6 +154,7 @@ class MediaLight:
         ]
         stale = sum(1 << i for i, keep in enumerate(kept) if not keep)
         self._volume_keys = keys
+        self._job.values["sides"] = _sides(clip_from_world) if self._only_in_view else 0
         self._job.set(turn=turn, turns=turns, stale_volumes=stale, sky_rays=quality.sky_rays, grid=quality.light_grid)
         if pages := len(media.pages.live):
             self._billows.resize(media.pages.field.size)
@@ -155,6 +174,7 @@ class MediaLight:
         """Draw the shadows that `update` put off, in a pass that does not read them."""
         if owed := self._owed:
             self._owed = None
+            commands.overlap()
             commands.run(name, owed[0], self.bindings, owed[1])
 
     def _fit_tiles(self, quality: Quality) -> None:

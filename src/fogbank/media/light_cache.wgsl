@@ -35,7 +35,8 @@ fn light_billows(@builtin(global_invocation_id) id: vec3u) {
         let node = node_of(page * PAGE_NODES + thread_index(id) % PAGE_NODES);
         let found = textureLoad(field, node.texel, 0);
         var light = vec4f(0.0);
-        if found.x + found.w * NOISE_PEAK > -0.75 { // or else no smoke is near, on its side of any wall
+        let near_smoke = found.x + found.w * NOISE_PEAK > -0.75; // on its side of any wall
+        if near_smoke && all(vec4f(node.position, 1.0) * light_job.sides > vec4f(-5.0 * CELL)) {
             light = light_of_node(node, found, 0.0);
         }
         textureStore(new_billow_light, node.texel, light);

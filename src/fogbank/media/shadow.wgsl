@@ -25,6 +25,7 @@ struct TileCount {
 
 // A frame may refresh only every `turns`th group of columns, page or slice, starting at `turn`.
 struct LightJob {
+    sides: mat4x4f, // planes, outside which billows need no light
     turn: u32,
     turns: u32,
     stale_volumes: u32, // one bit each

@@ -89,10 +89,14 @@ class Effects:
         self._has_glass = bool(glass)
         self._clouds.trace(commands, shot.size, shot.pixel_size, shot.quality, features, behind, shot.debug)
 
-    def light_media(self, commands: Commands, features: Features, revision: object, shadow_distance: float) -> None:
+    def light_media(
+        self, commands: Commands, features: Features, revision: object, shadow_distance: float, in_view: bool = False
+    ) -> None:
+        """With `in_view`, what lies outside the shot may be left unlit."""
         shot = self._shot
         self._features = features
-        self._light.update(commands, shot.quality, features, revision, self._world.clouds.revision)
+        revisions = revision, self._world.clouds.revision
+        self._light.update(commands, shot.quality, features, revisions, shot.clip_from_world if in_view else None)
         if self._has_media or not gpu().software:
             self._media.aim(shot.size, shot.pixel_size, shot.quality, shadow_distance)
         if self._has_media and self._has_clouds and self._clouds.is_among:

@@ -186,7 +186,7 @@ class Renderer:
             receivers = self._shadows.caster_boxes if depth is None else None
             self._effects.draw_clouds(commands, features, receivers, list(glassy.boxes))
             revision = (self._shadows.revision, self._ambient.revision, self._drape.revision)
-            self._effects.light_media(commands, features, revision, self._shadows.distance)
+            self._effects.light_media(commands, features, revision, self._shadows.distance, in_view=True)
             self._composite(commands, features, surfaces, glassy, debug)
         self._finisher.features = features
         self._finisher.bloom = quality.bloom if surfaces else 0.0
