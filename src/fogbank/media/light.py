@@ -8,6 +8,7 @@ from fogbank.media.features import Features
 from fogbank.media.media import MAX_BOXES, Media
 from fogbank.media.pages import NODES
 from fogbank.media.quality import Quality
+from fogbank.media.renewal import Renewal
 from fogbank.scene.lighting import MAX_LAMPS, Lighting
 from fogbank.scene.transforms import bounds_of, corners
 
@@ -15,8 +16,6 @@ _ROW = 1024  # as in media/shadow.wgsl
 _LARGEST_TILE = 384
 _LAMP_TILE = 64
 _CLOUD_TILES = int(constant("media/shadow.wgsl", "MAX_CLOUD_TILES"))
-_LONGEST_HISTORY = 0.15  # seconds
-_LONGEST_DRIFT = 0.04  # metres that billows may move before their light is renewed
 CloudTile = tuple[tuple[float, float], float, tuple[int, int]]  # its corner, texel and size
 _SWEEP = "media/shadow_sweep.wgsl"
 _CACHE = "media/light_cache.wgsl"
@@ -80,13 +79,10 @@ class MediaLight:
         )
         self._fitted: tuple[object, ...] = ()
         self._boxes: np.ndarray | None = None
-        self._scene: tuple[object, ...] = ()
+        self._renewal = Renewal(media)
         self._volume_keys: list[tuple[object, ...]] = []
-        self._refreshed: list[float] = []  # the time at which each turn was last lit
-        self._turn = 0
-        self._was_changed = self._only_in_view = False
         self._owed: tuple[Kernel, int] | None = None
-        self._cloud_columns = self._cloud_revision = 0
+        self._cloud_columns = 0
 
     def compile(self, features: Features, quality: Quality) -> None:
         kernel(_SWEEP, **features)
@@ -121,40 +117,17 @@ class MediaLight:
         media = self._media
         self._lay_out(quality)
         scene = (self._fitted, media.upheavals, shadow_revision, features["CLOUD_SHADOWS"])
-        ages = [abs(media.time - time) for time in self._refreshed]
-        # While time runs, clouds' shadows come in with the slow turns. While it stands, nothing else would bring them.
-        if cloud_revision != self._cloud_revision and min(ages, default=0) == 0:
-            self._scene = ()
-        self._cloud_revision = cloud_revision
-        reusable = scene == self._scene and not self._only_in_view
-        if not len(media.boxes) or (reusable and not any(ages)):
+        if not (len(media.boxes) and (share := self._renewal.next_share(scene, cloud_revision, quality.history))):
             return
-        # While every frame brings a change, light is never reused, and so only that in view is needed.
-        self._only_in_view = clip_from_world is not None and scene != self._scene and self._was_changed
-        self._was_changed = scene != self._scene
-        turns = quality.history + 1
-        if reusable and max(ages) < min(_LONGEST_HISTORY, _LONGEST_DRIFT / max(media.speed, 1e-9)):
-            self._turn = turn = (self._turn + 1) % turns
-            self._refreshed[turn] = media.time
-        else:
-            self._refreshed, turn, turns = [media.time] * turns, 0, 1
-        self._scene = scene
+        turn, turns, fleeting = share
         groups = -(-int(self._tile_count.values["columns"]) // (64 * turns))
         # The sweep has few threads and long waits. When history allows, it runs beside a later pass: see `sweep`.
         late = turns > 1 and not media.volumes.flows
         if not late:
             commands.run("media shadow", kernel(_SWEEP, **features), self.bindings, 64 * groups)
 
-        # A grid's light lasts until it or the sun changes; a shape's noise never rests.
-        volumes, sun = list(media.volumes.flows), (self._lighting.sun_axes.tobytes(), quality.revision)
-        keys: list[tuple[object, ...]] = [(sun, volume.revision, len(volumes)) for volume in volumes]
-        kept = [
-            v.shape is None and [key] == self._volume_keys[i : i + 1]
-            for i, (v, key) in enumerate(zip(volumes, keys, strict=True))
-        ]
-        stale = sum(1 << i for i, keep in enumerate(kept) if not keep)
-        self._volume_keys = keys
-        self._job.values["sides"] = _sides(clip_from_world) if self._only_in_view else 0
+        stale = self._stale_volumes(quality)
+        self._job.values["sides"] = _sides(clip_from_world) if fleeting and clip_from_world is not None else 0
         self._job.set(turn=turn, turns=turns, stale_volumes=stale, sky_rays=quality.sky_rays, grid=quality.light_grid)
         if pages := len(media.pages.live):
             self._billows.resize(media.pages.field.size)
@@ -164,11 +137,18 @@ class MediaLight:
                 commands.run("media light", program, self.bindings, -(-pages // turns) * each)
         if stale:
             side = quality.light_grid
-            self._volumes.resize((side, side, side * len(volumes)))
+            self._volumes.resize((side, side, side * len(media.volumes.flows)))
             threads = (side, side, -(-side * stale.bit_length() // turns))
             commands.run("media light", kernel(_CACHE, "light_volumes"), self.bindings, threads)
         if late:
             self._owed = kernel(_SWEEP, **features), 64 * groups
+
+    def _stale_volumes(self, quality: Quality) -> int:
+        """A bit for each. A grid's light lasts until it or the sun changes; a shape's noise never rests."""
+        volumes, sun = list(self._media.volumes.flows), (self._lighting.sun_axes.tobytes(), quality.revision)
+        before, self._volume_keys = self._volume_keys, [(sun, volume.revision, len(volumes)) for volume in volumes]
+        kept = (it.shape is None and self._volume_keys[i : i + 1] == before[i : i + 1] for i, it in enumerate(volumes))
+        return sum(1 << i for i, keep in enumerate(kept) if not keep)
 
     def sweep(self, commands: Commands, name: str) -> None:
         """Draw the shadows that `update` put off, in a pass that does not read them."""
