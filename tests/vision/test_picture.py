@@ -112,11 +112,11 @@ def test_nothing_shows_outside_a_closed_room(rng):
 def test_threads_that_share_a_texel_draw_the_same(rng, monkeypatch):
     fog, drawn = fb.FogOfWar(SIZE), []
     fog.set_walls(some_walls(rng, 20))
-    for lanes in (1, 8):
-        monkeypatch.setattr(picture, "_lanes", lambda lanes=lanes: lanes)
-        fog.update([(9, 9), (30, 20), (20, 3)][:: 1 if lanes == 1 else -1], 12)
-        drawn.append(fog.overlay((185, 130)))
-    assert np.array_equal(*drawn) and len(np.unique(drawn[0][..., 3])) > 30
+    fog.update([(9, 9), (30, 20), (35, 1), (2, 24)], [9, 6, 40, 40], facing=[0, 0, 170, 352], fov=[360, 360, 2, 1])
+    for lanes in (1, 8, 32):
+        monkeypatch.setattr(picture, "_lanes", lambda texels, lanes=lanes: lanes)
+        drawn.append(fb.FogOfWar.from_bytes(fog.to_bytes()).overlay((185, 130)))
+    assert all(np.array_equal(it, drawn[0]) for it in drawn) and len(np.unique(drawn[0][..., 3])) > 30
 
 
 def test_the_picture_fades_by_the_callers_time():

@@ -124,15 +124,15 @@ fn run_at(staged_word: u32, bits: u32) -> Run {
     return run_in(place, units[place.x], staged_word & 3u, bits);
 }
 
-// A thread takes RUN cells, which is 1 or 32. Threads go down columns, so that neighbours' rays run alike.
+// A thread takes RUN cells, which is 1 or 32. Threads cross a band of 8 rows, so that neighbours' rays run alike.
 fn run_for(thread: u32) -> Run {
-    let column = thread / job.rows;
-    let strip = place_of(column, job.runs);
-    let place = vec3u(strip.xy, thread - column * job.rows);
+    let band = (thread >> 3u) / job.runs;
+    let column = (thread >> 3u) - band * job.runs;
+    let place = place_of(band, (job.rows + 7u) >> 3u) * vec3u(1u, 1u, 8u) + vec3u(0u, 0u, thread & 7u);
     let unit = units[min(place.x, job.count - 1u)];
-    let across = RUN * strip.z + select(0u, u32(window_of(unit).x & 31) & ~(RUN - 1u), place.y == 0u);
+    let across = RUN * column + select(0u, u32(window_of(unit).x & 31) & ~(RUN - 1u), place.y == 0u);
     // Strips overlap by a word, and a solid cell there looks to its own strip for what is seen beside it.
-    let wanted = (place.x < job.count) & (across < select(128u, 96u, ANY_SEER & (place.y + 1u < job.strips)));
+    let wanted = (place.x < job.count) & (place.z < job.rows) & (across < select(128u, 96u, ANY_SEER & (place.y + 1u < job.strips)));
     return run_in(place, unit, (across >> 5u) & 3u, select(0u, (0xffffffffu >> (32u - RUN)) << (across & 31u), wanted));
 }
 

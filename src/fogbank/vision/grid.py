@@ -35,7 +35,7 @@ class Grid:
         if len(array) > MAX_ROWS:
             raise ValueError(f"{name} must hold at most {MAX_ROWS:,} rows, not {len(array):,}")
         if self._shifted:
-            array = array - np.tile(self.origin, width // 2)
+            array = (array.reshape(-1, 2) - self.origin).reshape(-1, width)
         return self.snapped(name, array, -MAX_REACH, f"lie within {MAX_REACH:,} cells of the origin")
 
     def snapped(self, name: str, lengths: np.ndarray, least: int, rule: str) -> np.ndarray:

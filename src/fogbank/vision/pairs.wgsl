@@ -4,7 +4,7 @@
 #include "vision/walls.wgsl"
 
 const PARTED = -1;
-const UNITS_A_THREAD = 32u;
+const UNITS_A_THREAD = 16u;
 
 struct Listing {
     groups: array<atomic<u32>, 3>,
@@ -17,7 +17,7 @@ struct Listing {
 @bind var<storage> points: array<vec2i>;
 @bind var<storage, read_write> answers: array<u32>; // the list's length, and then 1 for each that is seen
 
-// Lists the pairs of `job.rows` units and `job.strips` points that may be in range, as far as there is room.
+// Lists the pairs of `job.rows` units and `job.strips` points that are in range, as far as there is room.
 @compute @workgroup_size(64)
 fn pair_up(@builtin(global_invocation_id) id: vec3u) {
     let which = thread_index(id) % job.strips;
@@ -28,15 +28,26 @@ fn pair_up(@builtin(global_invocation_id) id: vec3u) {
         near |= u32(all(abs(point - units[index].xy) <= vec2i(units[index].z))) << (index - first);
     }
     for (; near != 0u; near &= near - 1u) {
-        let place = atomicAdd(&listing.count, 1u);
-        if place < job.count {
-            pairs[place] = vec4i(point, i32(first + firstTrailingBit(near)), i32(which));
+        let index = first + firstTrailingBit(near);
+        if is_in_range(index, point) {
+            list_pair(vec4i(point, i32(index), i32(which)));
         }
-        if (place < job.count) & (place % 64u == 0u) {
-            atomicAdd(&listing.groups[0], 1u);
-            atomicStore(&listing.groups[1], 1u);
-            atomicStore(&listing.groups[2], 1u);
-        }
+    }
+}
+
+fn is_in_range(index: u32, point: vec2i) -> bool {
+    return in_range(index, units[index], point - units[index].xy, vec2i(0, 1)).x != 0u;
+}
+
+fn list_pair(pair: vec4i) {
+    let place = atomicAdd(&listing.count, 1u);
+    if place < job.count {
+        pairs[place] = pair;
+    }
+    if (place < job.count) & (place % 64u == 0u) {
+        atomicAdd(&listing.groups[0], 1u);
+        atomicStore(&listing.groups[1], 1u);
+        atomicStore(&listing.groups[2], 1u);
     }
 }
 
@@ -61,9 +72,7 @@ fn part_if(pair: u32, hidden: bool) {
 fn part_by_range(@builtin(global_invocation_id) id: vec3u) {
     let pair = thread_index(id);
     if undecided(pair) {
-        let asked = pairs[pair];
-        let unit = units[asked.z];
-        part_if(pair, in_range(u32(asked.z), unit, asked.xy - unit.xy, vec2i(0, 1)).x == 0u);
+        part_if(pair, !is_in_range(u32(pairs[pair].z), pairs[pair].xy));
     }
 }
 

@@ -96,10 +96,14 @@ class Shown:
             self._has_tops = True
         first, end = wanted = self._texels(view) if view else self._whole
         if self._softened not in (wanted, self._whole):
-            tiled, lanes = settings.occlusion and self._walled.solid is not None, _lanes()
+            tiled, (across, down) = (
+                settings.occlusion and self._walled.solid is not None,
+                (end[0] - first[0], end[1] - first[1]),
+            )
+            lanes = _lanes(across * down)
             program = kernel(_SOFTEN, WALLED=walled, TILES=tiled, FADING=self._fading, LANES=lanes, SHARED=lanes > 1)
             self._soften_job.set(first=first)
-            commands.run("fog of war", program, self._softening, (lanes * (end[1] - first[1]), end[0] - first[0]))
+            commands.run("fog of war", program, self._softening, (down * max(lanes // 8, 1), across * min(lanes, 8)))
             self._softened = wanted
 
     def _describe(self, settings: FogSettings, corner: np.ndarray, progress: float | None, walled: bool) -> None:
@@ -136,6 +140,6 @@ class Shown:
         return commands.read(self._pixels, np.uint8, (height, width, 4))
 
 
-def _lanes() -> int:
-    """Threads that share a texel of vision/soften.wgsl. A GPU would wait long for one to grade all its six cells."""
-    return 1 if gpu().software else 8
+def _lanes(texels: int) -> int:
+    """Threads that share a texel of vision/soften.wgsl. A GPU would wait long for one to do all."""
+    return 1 if gpu().software else 32 if texels <= 1 << 15 else 8

@@ -11,6 +11,7 @@ from fogbank.vision.units import Part, Units, noted
 
 THREADS_AT_ONCE = 1 << 30
 _STRIPS_AT_ONCE = 1 << 21  # 64 MB when staged
+_GOLDEN = 0.618034
 _PENDING = 64  # as in vision/tiles.wgsl
 
 
@@ -102,6 +103,9 @@ def joined_groups(units: Units, layers: int) -> list[tuple[int, Part, int]]:
             across = -(-(2 * units.core[rows, 2] // TICKS + 1) // side)
             if (across**2).sum() * side**2 <= 32 * busy_threads():
                 whose, square = spread(across**2)
+                # The far-sighted go first, and neighbours far apart, so that most cells are painted by the first few.
+                order = np.lexsort((whose * _GOLDEN % 1, -across[whose]))
+                whose, square = whose[order], square[order]
                 y, x = np.divmod(square, across[whose])
                 traits = units.traits if len(units.traits) == 1 else units.traits[rows[whose]]
                 own = [(number, Part(rows[whose], traits, {}, (x << 24 | y << 28).astype(np.int32)), radius)]

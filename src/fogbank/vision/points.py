@@ -44,10 +44,10 @@ class Points:
             self._points.write(points)
             self._pairs.reserve(16 * room)
             self._listed.wipe(commands, 16)
+            self._answers.wipe(commands, 4 + 4 * len(points))
             threads = len(points) * -(-len(some) // _UNITS_A_THREAD)
-            commands.run("pairs", kernel(_SHADER, "pair_up"), bindings, threads)
-            self._part(commands, bindings, layer, some.kinds(), occlusion, veil, room, self._listed)
-            answers = self._read(commands, bindings, len(points), self._listed)
+            commands.run("pairs", kernel(_SHADER, "pair_up", **some.kinds()), bindings, threads)
+            answers = self._answer(commands, bindings, layer, occlusion, veil, room, len(points), self._listed)
             if answers[0] > room:
                 return None
             seen |= answers[1:] != 0
@@ -80,32 +80,33 @@ class Points:
                 bindings = self._load(commands, units, layer, veil, {"count": count, "slices": slices})
                 some[:, 3] = np.arange(count)
                 self._pairs.write(some)
-                self._part(commands, bindings, layer, units.kinds() if ranged else None, occlusion, veil, count, slices)
-                found.append(self._read(commands, bindings, count, count)[1:])
+                self._answers.wipe(commands, 4 + 4 * count)
+                if ranged:
+                    program = kernel(_SHADER, "part_by_range", PAIRED_HERE=False, **units.kinds())
+                    commands.run("pairs", program, bindings, count)
+                found.append(self._answer(commands, bindings, layer, occlusion, veil, count, count, slices)[1:])
             seen[among] = np.concatenate(found) != 0
         return seen
 
     def _load(self, commands: Commands, units: Units, layer: Layer, veil: Veil | None, job: dict[str, int]) -> Bindings:
         return self._batches.load(commands, units, **job, **veil.job(layer) if veil else {}).bound(layer.bindings)
 
-    def _part(
+    def _answer(
         self,
         commands: Commands,
         bindings: Bindings,
         layer: Layer,
-        kinds: dict[str, bool] | None,
         occlusion: bool,
         veil: Veil | None,
-        count: int,
+        pairs: int,
+        answers: int,
         spread: int | Buffer,
-    ) -> None:
-        """`spread` is the slices of the walls, or else the head of a list of up to `count` that the GPU has made."""
+    ) -> np.ndarray:
+        """`spread` is the slices of the walls, or else the head of a list of up to `pairs` that the GPU has made."""
         form = {"PAIRED_HERE": isinstance(spread, Buffer)}
-        threads, sliced = (spread, spread) if isinstance(spread, Buffer) else (count, count * spread)
+        threads, sliced = (spread, spread) if isinstance(spread, Buffer) else (pairs, pairs * spread)
         if not gpu().software:
-            sliced = min(64 * count, busy_threads())
-        if kinds is not None:
-            commands.run("pairs", kernel(_SHADER, "part_by_range", **form, **kinds), bindings, threads)
+            sliced = min(64 * pairs, busy_threads())
         if occlusion and layer.solid is not None:
             commands.run("pairs", kernel(_SHADER, "part_by_tiles", **form), bindings, threads)
         if occlusion and len(layer.walls):
@@ -113,13 +114,9 @@ class Points:
         if occlusion and layer.heights is not None:
             commands.run("pairs", kernel(_SHADER, "part_by_ground", **form), bindings, threads)
         if veil:
-            veil.run(commands, "pairs", bindings, layer, threads, count, form)
-
-    def _read(self, commands: Commands, bindings: Bindings, count: int, threads: int | Buffer) -> np.ndarray:
-        self._answers.wipe(commands, 4 + 4 * count)
-        program = kernel(_SHADER, "answer", PAIRED_HERE=isinstance(threads, Buffer))
-        commands.run("pairs", program, bindings, threads)
-        return commands.read(self._answers, np.uint32, (1 + count,))
+            veil.run(commands, "pairs", bindings, layer, threads, pairs, form)
+        commands.run("pairs", kernel(_SHADER, "answer", **form), bindings, threads)
+        return commands.read(self._answers, np.uint32, (1 + answers,))
 
 
 def _most_compared() -> int:

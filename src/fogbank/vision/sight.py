@@ -84,7 +84,7 @@ class Sight:
             commands.run("sight", program, bindings, slots)
             if slices > 1:
                 commands.run("sight", kernel(_CELLS, "strike_walls", WIDE=wide), bindings, slots * slices)
-            any_seer, threads = not (tiles or counting), slots * plan.runs
+            any_seer, threads = not (tiles or counting), count * strips * -(-rows // 8) * 8 * plan.runs
             form = {"WIDE": wide, "RUN": plan.run, "ANY_SEER": any_seer}
             if plan.ground:
                 last = any_seer and not veil

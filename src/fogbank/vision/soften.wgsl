@@ -15,7 +15,7 @@ struct SoftenJob {
 @bind var solid_bits: texture_2d<u32>;
 @bind var fog_cells_out: texture_storage_2d<rgba32uint, write>;
 
-var<workgroup> graded: array<vec4u, 64>;
+var<workgroup> found: array<vec4u, 64>;
 
 // For each of the four states.
 struct Window {
@@ -146,11 +146,14 @@ fn slant_of(dark: Window) -> Slant {
 }
 
 // Four cells to a texel, and one more on each side. Threads run down columns, so that a CPU's lanes share a small patch.
-// LANES is 1, or else 8 threads share a texel and take a cell each.
+// LANES threads share a texel: 1, or 8 that take a cell each, or 32 that also share each cell's walls and ways.
 @compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) slot: u32) {
-    let id = vec2u(thread.y, thread.x / LANES) + soften_job.first;
-    let lane = thread.x % LANES;
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) slot: u32) {
+    let tall = min(64u / LANES, 8u);
+    let id = group.yx * vec2u(64u / LANES / tall, tall) + vec2u(slot / LANES / tall, slot / LANES % tall) + soften_job.first;
+    let lane = slot % LANES % 8u;
+    let slice = slot % LANES / 8u;
+    let slices = max(LANES / 8u, 1u);
     let first = 4 * i32(id.x) - 4; // of the twelve columns that the six windows cover
     let on_map = ((1u << u32(clamp(fog_view.size.x - first, 0, 12))) - 1u) & (0xfffu << u32(max(-first, 0)));
     var darks: array<vec4u, 7>;
@@ -182,22 +185,34 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
     }
     let edged = select(vec4u(0u), lit, any_dark != vec4u(0u));
     var left = select(0u, (edged.x | edged.y | edged.z | edged.w) & select(63u, 63u & (1u << lane), SHARED), fog_view.softness > 1.0);
-    var cuts: array<vec2u, 6>;
+    var cuts: array<vec2u, 6>; // a thread with one cell uses the first
     var unwalled = 0u;
     if WALLED {
         let start = vec2i(first + 3, i32(id.y));
         let centre = start * TICKS + 512;
         let near_edge = any((any_lit != vec4u(0u)) & (any_dark != vec4u(0u)));
         var search = search_walls(centre - 3 * TICKS, centre + vec2i(8, 3) * TICKS, select(0u, MOST_WALLS, near_edge));
+        search.slice = slice;
+        search.slices = slices;
         var walled = false;
         while next_wall(&search) {
             walled |= wall_crosses_box(search.wall, centre - vec2i(0, TICKS), centre + vec2i(5, 1) * TICKS);
             for (var cells = left; cells != 0u; cells &= cells - 1u) {
                 let i = firstTrailingBit(cells);
-                cuts[i] |= behind_wall(search.wall, start + vec2i(i32(i), 0));
+                cuts[select(i, 0u, SHARED)] |= behind_wall(search.wall, start + vec2i(i32(i), 0));
             }
         }
         unwalled = select(0u, FOG_UNWALLED, !walled & (search.left > 0u));
+        if SHARED {
+            found[slot] = vec4u(cuts[0], unwalled, 0u);
+            workgroupBarrier();
+            for (var other = 0u; other < slices; other++) {
+                let theirs = found[slot - 8u * slice + 8u * other];
+                cuts[0] |= theirs.xy;
+                unwalled &= theirs.z;
+            }
+            workgroupBarrier();
+        }
     }
     var thin = vec4u(0u); // a bit for each cell that may be part of a ray along each way, a byte to a way
     var faint = vec4u(0u); // and the levels that those would have
@@ -209,7 +224,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
             dark = Window(dark.upper & reached.upper, dark.lower & reached.lower);
         }
         if WALLED {
-            let cut = cuts[i];
+            let cut = cuts[select(i, 0u, SHARED)];
             dark = Window(dark.upper & vec4u(~cut.x), dark.lower & vec4u(~cut.y));
         }
         let grades = grade(dark);
@@ -220,21 +235,31 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
         faint |= in_ray << vec4u(5u * i);
         thin |= select(vec4u(0u), slant.ways << vec4u(i), in_ray + 2u < plain);
     }
-    thin &= (lit & vec4u(63u)) * 0x1010101u;
+    thin &= (lit & vec4u(63u)) * select(0x1010101u, 1u << (8u * slice), slices > 1u);
+    var dimmed = vec4u(0u);
     for (var asked = thin.x | thin.y | thin.z | thin.w; asked != 0u; asked &= asked - 1u) {
         let bit = firstTrailingBit(asked);
         let is_ray = goes_on_aslant(vec2i(first + 3 + i32(bit & 7u), i32(id.y)), bit >> 3u) & has(thin, 1u << bit);
         let own = vec4u(FOG_FULL << (5u * (bit & 7u)));
-        levels = select(levels, (levels & ~own) | (faint & own), is_ray);
+        dimmed |= select(vec4u(0u), own, is_ray);
     }
     if SHARED {
-        graded[slot] = levels;
+        found[slot] = dimmed;
+        workgroupBarrier();
+        for (var other = 0u; other < slices; other++) {
+            dimmed |= found[slot - 8u * slice + 8u * other];
+        }
+        workgroupBarrier();
+    }
+    levels = (levels & ~dimmed) | (faint & dimmed);
+    if SHARED {
+        found[slot] = levels;
         workgroupBarrier();
         for (var other = 1u; other < 6u; other++) {
-            levels &= graded[(slot + other) % 64u];
+            levels &= found[(slot + other) % 64u];
         }
     }
-    if (lane == 0u) & all(id.xy < textureDimensions(fog_cells_out)) {
+    if (slot % LANES == 0u) & all(id.xy < textureDimensions(fog_cells_out)) {
         textureStore(fog_cells_out, id.xy, levels | vec4u(unwalled, 0u, 0u, 0u));
     }
 }

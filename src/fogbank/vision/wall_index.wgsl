@@ -47,11 +47,13 @@ struct WallSearch {
     entries: vec2u, // those left in the last
     left: u32,      // walls that it may still look at
     wall: vec4i,    // the one last found
+    slice: u32,     // its own among the threads that share it
+    slices: u32,
 }
 
 fn search_walls(low: vec2i, high: vec2i, most: u32) -> WallSearch {
     let bins = wall_bins(low, high);
-    return WallSearch(low, high, bins, bins.y - i32(wall_grid.loose > 0u), vec2u(0u), most, vec4i(0));
+    return WallSearch(low, high, bins, bins.y - i32(wall_grid.loose > 0u), vec2u(0u), most, vec4i(0), 0u, 1u);
 }
 
 // Whether it found another. Looking is kept apart from what is done with a wall, which a CPU would do for each looked at.
@@ -59,13 +61,13 @@ fn next_wall(it: ptr<function, WallSearch>) -> bool {
     var found = false;
     while !found & ((*it).left > 0u) & (((*it).entries.x < (*it).entries.y) | ((*it).row <= (*it).bins.w)) {
         if (*it).entries.x >= (*it).entries.y {
-            (*it).entries = wall_entries((*it).bins, (*it).row);
+            (*it).entries = wall_entries((*it).bins, (*it).row) + vec2u((*it).slice, 0u);
             (*it).row++;
         }
         let listed = (*it).entries.x < (*it).entries.y;
         (*it).wall = wall_at((*it).entries.x);
         found = listed & wall_crosses_box((*it).wall, (*it).low, (*it).high);
-        (*it).entries.x++;
+        (*it).entries.x += (*it).slices;
         (*it).left -= u32(listed);
     }
     return found;
