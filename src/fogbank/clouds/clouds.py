@@ -1,269 +1,122 @@
-"""The clouds of one world, and their tables on the GPU."""
+"""The clouds and skyfuls of one world: adding, removing and saving them, and following what is assigned to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal
 
-import numpy as np
-
-from fogbank.clouds.bricks import Brick, Bricks
 from fogbank.clouds.cloud import Cloud
-from fogbank.clouds.courses import Courses
-from fogbank.clouds.fronts import Fronts
-from fogbank.clouds.look import CloudLook
-from fogbank.clouds.looks import Looks
-from fogbank.clouds.rows import SHADER, bricks_of, cloud_row, stances_of
 from fogbank.clouds.saving import SavedClouds
 from fogbank.clouds.skyful import MAX_CLOUDS, Skyful
-from fogbank.clouds.slots import Slots, holding, ranked
+from fogbank.clouds.tables import Tables
 from fogbank.edits import Inbox
-from fogbank.gpu import Buffer, Commands, Record, struct
-from fogbank.media.features import Features
 from fogbank.media.media import Media
 from fogbank.settings import Vector
 
-_QUICK = {"position", "dissolve"}  # what games assign on every frame
+_QUICK = {"position", "dissolve"}  # what games assign on every frame, and no row holds
 
 
-@dataclass(frozen=True)
-class _Held:
-    """What a cloud has taken, which it must release whatever it is assigned meanwhile."""
-
-    bricks: tuple[Brick, ...]
-    look: CloudLook
-
-
-class Clouds:
+class Clouds(Tables):
     def __init__(self, media: Media) -> None:
-        self._things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}
-        self.slots: Slots[Cloud] = Slots()
-        self.units: set[Cloud] = set()
-        self.features: Features = {}
-        self.revision = 0  # changes whenever the tables do
-        # After `update`: the slots of the clouds that are left, and every slot's box and full radius.
-        self.left = np.zeros(0, np.intp)
-        self.spaces = np.zeros((6, 0), np.float32)  # the centre, and half the sides
-        self.radii = np.zeros(0)
-        self.melting = 0
-        self._media, self._inbox, self._courses = media, Inbox(), Courses()
-        self._skies = Inbox()
-        self._unsteered: list[Cloud] = []  # until the next `follow_settings`, which comes before any time passes
-        self._held: dict[Cloud, _Held] = {}
-        self._wind: Vector = (0, 0, 0)
-        # What the GPU has yet to be told: the rows, which clouds are left and which melt, and how far those have.
-        self._stale: set[Literal["rows", "census", "fronts"]] = set()
-        self._placed: object = None  # the time and origin of the places
-        self._rows, self._places = (np.zeros(0, struct(SHADER, name)) for name in ("Cloud", "CloudPlace"))
-        self._bricks, self._looks = Bricks(), Looks()
-        self._table, self._place_table, self._melting = map(Buffer, ("clouds", "cloud places", "melting clouds"))
-        self._fronts = Fronts(media.bindings, for_view=False)
-        self._census = Record("cloud census", struct("clouds/queries.wgsl", "CloudCensus"))
-        media.bindings.inherit(self._bricks.bindings)
-        media.bindings.update(self._looks.bindings)
-        media.bindings.update(
-            clouds=self._table,
-            cloud_places=self._place_table,
-            melting_clouds=self._melting,
-            cloud_fronts=self._fronts.found,
-            cloud_census=self._census,
-        )
+        super().__init__(media)
+        self._things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}  # as added, and the clouds that each has here
+        self._scattered: dict[Skyful, tuple[Cloud, ...]] = {}  # all that each skyful had when it was last seen
+        self._inbox = Inbox()
 
     @property
     def things(self) -> dict[Cloud | Skyful, tuple[Cloud, ...]]:
-        """As added, and the clouds that each brought. Those that a skyful has just scattered count at once."""
-        if self._skies.edits:
-            with suppress(ValueError):  # `follow_settings` says that there is no room
-                self._follow_skies()
+        self._follow_skies_with_room()
         return self._things
 
+    def __contains__(self, thing: object) -> bool:
+        """Those that a skyful has just scattered count at once."""
+        for sky in self._rescattered():
+            if thing in sky.clouds or thing in self._things[sky]:
+                return thing in sky.clouds
+        return thing in self._things or thing in self.slots
+
     def add(self, thing: Cloud | Skyful, time: float) -> None:
+        self._follow_skies_with_room()
         members = thing.clouds if isinstance(thing, Skyful) else (thing,)
         if any(cloud in self.slots for cloud in members):
             raise ValueError("thing has a cloud that is already in this world; thing.replace() makes a copy")
         self._check_room(members, ())
-        self.things[thing] = members
-        self._skies.followed.update([thing] * isinstance(thing, Skyful))
+        self._note(thing, members)
         self._enter(members)
-        self._steer(members, time)
 
     def remove(self, thing: Cloud | Skyful) -> None:
         """One of a skyful's clouds can be removed alone."""
-        if thing in self.things:
-            self._leave(self.things.pop(thing))
-            self._skies.forget(thing)
+        self._follow_skies_with_room()
+        if thing in self._things:
+            self._forget(thing)
         elif isinstance(thing, Cloud) and thing in self.slots:
-            owner = next(owner for owner, members in self.things.items() if thing in members)
-            self.things[owner] = tuple(cloud for cloud in self.things[owner] if cloud is not thing)
-            self._leave([thing])
+            owner = next(owner for owner in self._scattered if thing in self._things[owner])
+            self._things[owner] = tuple(cloud for cloud in self._things[owner] if cloud is not thing)
+            self._drop([thing])
 
     def save(self) -> SavedClouds:
-        slots = [self.slots[cloud] for members in self.things.values() for cloud in members]
-        return SavedClouds(dict(self.things), self._courses.states(slots))
+        slots = [self.slots[cloud] for members in self._things.values() for cloud in members]
+        return SavedClouds(dict(self._things), self._courses.states(slots))
 
     def restore(self, saved: SavedClouds, wind: Vector, time: float) -> None:
-        for thing in list(self.things):
-            self.remove(thing)
-        self._things, self._wind = saved.things, wind
-        self._skies.followed.update(thing for thing in self._things if isinstance(thing, Skyful))
+        for thing in list(self._things):
+            self._forget(thing)
+        for thing, members in saved.things.items():
+            self._note(thing, members)
         self._enter([cloud for members in self._things.values() for cloud in members], saved.courses)
-        self._steer(self.slots, time)
+        self._courses.steer(wind, time)
 
-    def position(self, cloud: Cloud, time: float) -> np.ndarray:
-        return self._courses.position(self.slots[cloud], time)
+    def follow_settings(self, wind: Vector, time: float) -> None:
+        """Take in what was assigned since the last call, before any time passes. What there is no room for waits."""
+        edits, changed = self._inbox.edits, []
+        try:
+            self._follow_skies()
+            for cloud, names in list(edits.items()):
+                assert isinstance(cloud, Cloud)
+                if not names <= _QUICK:
+                    self._check_bricks([cloud], [cloud])
+                    self._hold(cloud)
+                    changed.append(cloud)
+                if "roam" in names:
+                    self._courses.forget_laps(self.slots[cloud], time)
+                if "position" in names:
+                    self._put(cloud, time)
+                if "dissolve" in names:
+                    self._dissolve(cloud)
+                del edits[cloud]
+        finally:
+            self._describe(changed)
+            self._courses.steer(wind, time)
 
     def _check_room(self, coming: Sequence[Cloud], going: Sequence[Cloud]) -> None:
         if len(self.slots) + len(coming) - len(going) > MAX_CLOUDS:
             raise ValueError(f"a world holds at most {MAX_CLOUDS:,} clouds")
-        self._bricks.check_room(
-            [brick for cloud in coming for brick in bricks_of(cloud)],
-            [brick for cloud in going for brick in self._held[cloud].bricks],
-        )
+        self._check_bricks(coming, going)
 
-    def _enter(self, members: Sequence[Cloud], states: Iterable[np.ndarray] = ()) -> None:
-        given = iter(states)
+    def _note(self, thing: Cloud | Skyful, members: tuple[Cloud, ...]) -> None:
+        self._things[thing] = members
+        self._inbox.followed.update(members)
+        if isinstance(thing, Skyful):
+            self._scattered[thing] = thing.clouds
+
+    def _forget(self, thing: Cloud | Skyful) -> None:
+        self._drop(self._things.pop(thing))
+        if isinstance(thing, Skyful):
+            del self._scattered[thing]
+
+    def _drop(self, members: Sequence[Cloud]) -> None:
+        self._leave(members)
         for cloud in members:
-            self.slots.take(cloud)
-            self._inbox.followed.add(cloud)
-            self._hold(cloud)
-            self._courses.begin(self.slots[cloud], next(given, 0.0))
-        self._rows, self._places = (holding(table, len(self.slots) - 1) for table in (self._rows, self._places))
-        self._describe(members)
-
-    def _steer(self, members: Iterable[Cloud], time: float) -> None:
-        self._courses.steer([self.slots[cloud] for cloud in members if cloud in self.slots], self._wind, time)
-
-    def _leave(self, members: Sequence[Cloud]) -> None:
-        for cloud in members:
-            self._rows["radius"][self.slots[cloud]] = 0
-            self._release(self._held.pop(cloud))
             self._inbox.forget(cloud)
-            self.units.discard(cloud)
-            self.slots.release(cloud)
-        self._stale |= {"rows", "census"}
 
-    def _release(self, held: _Held) -> None:
-        self._looks.release(held.look)
-        for brick in held.bricks:
-            self._bricks.release(brick)
-
-    def _hold(self, cloud: Cloud) -> None:
-        before = self._held.get(cloud)
-        self._held[cloud] = held = _Held(bricks_of(cloud), cloud.look)
-        self._looks.take(held.look)
-        for brick in held.bricks:
-            self._bricks.take(brick)
-        if before:
-            self._release(before)
-
-    def _describe(self, members: Sequence[Cloud]) -> None:
-        """Write the rows of clouds that hold their bricks and looks."""
-        if members:
-            for cloud, stance in zip(members, stances_of(members), strict=True):
-                slot = self.slots[cloud]
-                self._rows[slot] = cloud_row(cloud, stance, self._bricks, self._looks.slots[cloud.look])
-                self._places["dissolve"][slot] = cloud.dissolve
-                self._courses.describe(slot, cloud, stance)
-                (self.units.add if cloud.unit else self.units.discard)(cloud)
-            self._stale |= {"rows", "census"}
-
-    def _dissolve(self, cloud: Cloud) -> None:
-        amounts, slot = self._places["dissolve"], self.slots[cloud]
-        before, amounts[slot] = amounts[slot], cloud.dissolve
-        if before != amounts[slot]:
-            self._stale.add("fronts" if 0 < before < 1 and 0 < amounts[slot] < 1 else "census")
+    def _rescattered(self) -> list[Skyful]:
+        return [sky for sky, seen in self._scattered.items() if sky.clouds is not seen]
 
     def _follow_skies(self) -> None:
-        for sky, names in list(self._skies.edits.items()):
-            if isinstance(sky, Skyful) and names != {"look"}:
-                self._check_room(sky.clouds, self._things[sky])
-                self._leave(self._things[sky])
-                self._things[sky] = sky.clouds
-                self._enter(sky.clouds)
-                self._unsteered += sky.clouds
-            del self._skies.edits[sky]
+        for sky in self._rescattered():
+            self._check_room(sky.clouds, self._things[sky])
+            self._drop(self._things[sky])
+            self._note(sky, sky.clouds)
+            self._enter(sky.clouds)
 
-    def follow_settings(self, wind: Vector, time: float) -> None:
-        """Take in what was assigned since the last call. An edit that there is no room for stays waiting."""
-        edits, steered = self._inbox.edits, self._unsteered
-        changed: list[Cloud] = []
-        try:
+    def _follow_skies_with_room(self) -> None:
+        with suppress(ValueError):  # `follow_settings` says that there is none, and removing things must make some
             self._follow_skies()
-            for thing, names in list(edits.items()):
-                if isinstance(thing, Cloud):
-                    if not names <= _QUICK:
-                        self._check_room([thing], [thing])
-                        self._hold(thing)
-                        changed.append(thing)
-                    if "roam" in names:
-                        self._courses.forget_laps(self.slots[thing], time)
-                    if "position" in names:
-                        self._courses.put(self.slots[thing], thing, time)
-                        self._placed = None
-                    if "dissolve" in names:
-                        self._dissolve(thing)
-                edits.pop(thing, None)
-        finally:
-            self._describe(changed)
-            steered += changed
-            if wind != self._wind:
-                self._wind, steered = wind, list(self.slots)
-            if steered:
-                self._steer(steered, time)
-                self._unsteered = []
-
-    def update(self, commands: Commands, origin: np.ndarray, time: float) -> None:
-        """Bring the GPU to `time`."""
-        self._looks.upload()
-        stale, placed = self._stale, (time, origin.tobytes())
-        if stale <= {"rows"} and (not len(self.left) or self._placed == placed):
-            return
-        if "census" in stale:
-            self._count()
-        self.revision += 1
-        if len(left := self.left):
-            if "rows" in stale:
-                self._upload_rows()
-            places = self._places[: left[-1] + 1]
-            self.spaces = self._courses.place(places, origin, time)
-            bottoms = (self.spaces[1] - self.spaces[4]).take(left)
-            places["by_height"][: len(left)] = ranked(left, bottoms - bottoms.min())[:, 0]
-            self._place_table.write(places)
-        if "census" in stale and self.melting:
-            self._fronts.cast(commands, "cloud fronts", self.melting, self.features)
-        if stale and self.melting:
-            self._fronts.find(commands, self.melting, len(self._rows))
-        # This is last, so that a failure is made good next time. Rows wait while no cloud is left.
-        self._stale, self._placed = stale & {"rows"} if not len(left) else set(), placed
-
-    def boxes(self) -> np.ndarray:
-        """(N, 2, 3), round the clouds that are left."""
-        centres, extents = np.split(self.spaces.T[self.left], 2, axis=1)
-        return np.stack([centres - extents, centres + extents], axis=1)
-
-    def _count(self) -> None:
-        rows, amounts = self._rows, self._places["dissolve"]
-        self.radii = rows["radius"].copy()
-        self.left = left = np.flatnonzero((self.radii > 0) & (amounts < 1))
-        melting = left[amounts[left] > 0]
-        self.melting = len(melting)
-        self.features = {
-            "DISSOLVING": len(melting) > 0,
-            "CUTTING": bool(rows["melt"]["cutter_radius"].take(left).any()),
-            "MANY_OCTAVES": bool((rows["octaves"].take(left) > 1).any()),
-            "UNUSUAL": bool(rows["unusual"].take(left).any()),
-        }
-        self._media.clouds = self if len(left) else None
-        self._melting.write(melting.astype(np.uint32))
-        self._census.set(left=len(left))
-
-    def _upload_rows(self) -> None:
-        self._bricks.bake()
-        sent = self._rows.view(np.uint8).copy().view(self._rows.dtype)  # a plain copy goes field by field
-        self._bricks.fit(sent["brick"])
-        self._bricks.fit(sent["melt"]["cutter"])
-        self._table.write(sent)
-
-    @property
-    def query_features(self) -> Features:
-        return {"CLOUDS": "clouds/queries.wgsl", **self.features}

@@ -5,6 +5,7 @@ import numpy as np
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.rows import MOST_SWAY, Stance
 from fogbank.clouds.slots import holding
+from fogbank.settings import Vector
 
 _FASTEST_ROLL = 0.06  # radii a second, which a gale brings a small puff near to
 _DWINDLING = 0.07  # the share of a field's side, at each edge, over which a cloud shrinks away
@@ -27,16 +28,21 @@ def _fields(rows: np.ndarray, names: str) -> list[np.ndarray]:
 class Courses:
     def __init__(self) -> None:
         self._table = np.zeros((1, _ENDS[-1]), order="F")  # NumPy is quick only along a long axis
+        self._wind: Vector = (0, 0, 0)
+        self._described: set[int] = set()  # since they were last steered
+        self._count = 0  # of the slots that have ever been used
 
     def begin(self, slot: int, state: np.ndarray | float = 0.0) -> None:
         self._table = holding(self._table, slot)
         self._table[slot, :STATE] = state
+        self._count = max(self._count, slot + 1)
 
     def states(self, slots: list[int]) -> np.ndarray:
         return self._table[slots, :STATE]
 
     def describe(self, slot: int, cloud: Cloud, stance: Stance) -> None:
         x0, z0, x1, z1 = cloud.roam or (-_ENDLESS, -_ENDLESS, _ENDLESS, _ENDLESS)
+        self._described.add(slot)
         self._table[slot, STATE:] = (
             *cloud.position,
             *stance.offset,
@@ -58,8 +64,13 @@ class Courses:
         start, rate, position = _fields(self._table[slot], "start rate position")
         start[:3] = self.position(slot, time) - position - rate[:3] * time
 
-    def steer(self, slots: list[int], wind: tuple[float, float, float], time: float) -> None:
-        """From `time` on, these clouds move as their settings and this wind say."""
+    def steer(self, wind: Vector, time: float) -> None:
+        """From `time` on, clouds move as their settings and this wind say."""
+        if wind != self._wind or self._described:
+            self._steer(slice(self._count) if wind != self._wind else list(self._described), wind, time)
+            self._wind, self._described = wind, set()
+
+    def _steer(self, slots: slice | list[int], wind: Vector, time: float) -> None:
         rows = self._table[slots]
         start, rate, own_wind, follows, drift, sides = _fields(rows, "start rate wind follows drift field_sides")
         turbulence, radius, turn, frequency, seeds = _fields(rows, "turbulence radius turn frequency seeds")
@@ -70,7 +81,7 @@ class Courses:
         radii /= 1 + np.linalg.norm(radii, axis=0) / _FASTEST_ROLL
         speed = np.linalg.norm(radii, axis=0)
         rising = 0.6 * radii + np.outer((0, 0.8, 0), speed)  # bumps boil upward as they go downwind
-        rolled = -(turn.reshape(3, 3, -1) * rising).sum(axis=1) * frequency
+        rolled = -(turn.reshape(3, 3, len(rows)) * rising).sum(axis=1) * frequency
         rates = np.concatenate([travel, rolled, 2.2 * speed * (1 + seeds)])
         self._table[slots, :STATE] = np.concatenate([start + (rate - rates) * time, rates]).T
 

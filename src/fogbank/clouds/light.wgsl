@@ -31,7 +31,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var direct = lighting.sunlight * sun_reaches_around(p, spread * lighting.sun_right, spread * lighting.sun_up) * sun_tint(p);
     var towards = lighting.to_sun * largest(direct);
     if HAS_LAMPS {
-        for (var i = 0u; i < lighting.lamp_count; i++) {
+        for (var i = lamp_in_range(0u, p); i < lighting.lamp_count; i = lamp_in_range(i + 1u, p)) {
             var lamp = lamps[i];
             lamp.radius = max(lamp.radius, place.radius);
             let light = lamp.light * lamp_spread(lamp, p - lamp.position) * lamp_reaches(i, p) * lamp_tint(i, p);

@@ -6,15 +6,14 @@ import numpy as np
 
 from fogbank.clouds.cloud import Cloud
 from fogbank.clouds.look import LOOK_FORM, AnyLook
-from fogbank.edits import Followed
 from fogbank.scene.shapes import Cumulus, Puff, Shape, Streak
-from fogbank.settings import Vector, place, setting
+from fogbank.settings import Settings, Vector, place, setting
 
 MAX_CLOUDS = 16_384
 _PLASTIC = 1.324717957244746  # its powers give points that are evenly spread, however many are taken
 
 
-class Skyful(Followed):
+class Skyful(Settings):
     """Many clouds that are added and removed as one. The wind never empties it: each cloud roams its square."""
 
     positional: ClassVar = ("count",)
@@ -50,7 +49,6 @@ class Skyful(Followed):
                 cloud.look = self.look
         else:
             self.adopt(None)
-        super()._assigned(name)
 
     def _shape(self, index: int, seed: int) -> tuple[Shape, float, float]:
         """One of the shapes, how large it comes, and how high, in typical widths."""

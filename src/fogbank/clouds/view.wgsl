@@ -1,5 +1,5 @@
 // Clouds as the camera sees them, in the tiles that clouds/beams.wgsl has found busy.
-#include "clouds/ray.wgsl"
+#include "clouds/edges.wgsl"
 
 struct Tally {
     groups: vec3u,
@@ -11,24 +11,6 @@ struct BusyTiles {
     tiles: array<u32>,
 }
 
-const USUAL_PIXEL = 0.022; // in radii
-
-// A pixel that is to be traced again.
-struct Edge {
-    pixel: u32,
-    start: f32, // the depth
-}
-
-struct Edges {
-    count: u32,
-    pixels: array<Edge>,
-}
-
-struct NewEdges {
-    count: atomic<u32>,
-    pixels: array<Edge>,
-}
-
 @bind var<storage> busy_tiles: BusyTiles; // the plain, or if UNUSUAL the others
 @bind var<storage, read_write> plain_tally: Tally;
 @bind var<storage, read_write> unusual_tally: Tally;
@@ -38,11 +20,7 @@ struct NewEdges {
 @bind var new_near_clouds: texture_storage_2d<rgba16float, write>;
 @bind var new_cloud_depth: texture_storage_2d<r32uint, write>;
 
-@bind var<storage> edges: Edges;
-@bind var<storage, read_write> new_edges: NewEdges;
-
 var<workgroup> shared_rays: array<Traced, 64>;
-var<workgroup> shown: array<vec4f, 64>; // how each pixel of the tile looks against the sky
 
 // The light to add for a colour that is premultiplied by `cover`. White is so much light that a plain share of it would
 // leave its edges jagged, so this is what looks like that share over a backdrop of middle grey.
@@ -99,24 +77,6 @@ fn trace_part(pixel: vec2u, start: f32, thread: u32, side: u32) -> Traced {
     return trace_ray(vec2f(pixel) + (vec2f(vec2u(thread, thread / side) % side) + 0.5) * fineness, start);
 }
 
-// How far one ray may have left a pixel out: much if it is unlike its neighbours on both sides, or breaks their run.
-fn contrast_at(pixel: vec2u, it: Traced, thread: u32) -> f32 {
-    let both = it.far + it.near;
-    // The eye sees about the root of a colour. Cover counts too, since what is behind may not be sky.
-    let own = vec4f(sqrt(both.rgb + max(1.0 - both.w, 0.0) * sky_along(view_ray(vec2i(pixel)))), 0.2 * both.w) * 0.577;
-    shown[thread] = own;
-    workgroupBarrier();
-    let at = vec2u(thread % TILE, thread / TILE);
-    let before = max(at, vec2u(1u)) - 1u;
-    let after = min(at + 1u, vec2u(TILE - 1u));
-    let row = mat2x4f(shown[before.x + TILE * at.y] - own, shown[after.x + TILE * at.y] - own);
-    let column = mat2x4f(shown[at.x + TILE * before.y] - own, shown[at.x + TILE * after.y] - own);
-    let unlike = sqrt(length(row[0]) * length(row[1]) + length(column[0]) * length(column[1]));
-    let bend = length(vec2f(length(row[0] + row[1]), length(column[0] + column[1])));
-    // A small cloud is mostly edges, so each must be nearer right for the whole to be as good.
-    return (unlike + 0.35 * bend) * select(0.4, 1.0, both.w > 0.0) * clamp(neared.pixel / USUAL_PIXEL, 0.5, 1.8);
-}
-
 // SAMPLES x SAMPLES threads do each pixel, and as many workgroups each tile.
 @compute @workgroup_size(64)
 fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -135,12 +95,7 @@ fn trace(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
         store_traced(pixel, it);
     }
     if RETRACE {
-        if contrast_at(pixel, it, thread) > cloud_job.most_contrast && neared.depth < FAR {
-            let listed = atomicAdd(&new_edges.count, 1u);
-            if listed < arrayLength(&new_edges.pixels) {
-                new_edges.pixels[listed] = Edge(packed_pair(pixel), neared.depth);
-            }
-        }
+        list_if_edge(pixel, it, thread);
     }
 }
 
