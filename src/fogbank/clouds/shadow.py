@@ -63,7 +63,7 @@ class ShadowTiles:
     def draw(self, commands: Commands, bindings: Bindings, flat: bool) -> None:
         if self.tiles:
             threads = (*map(max, zip(*(sides for _, _, sides in self.tiles), strict=True)), len(self.tiles))
-            commands.run("clouds", kernel(SHADOW_SHADER, FLAT=flat, **self._clouds.features), bindings, threads)
+            commands.run("cloud beams", kernel(SHADOW_SHADER, FLAT=flat, **self._clouds.features), bindings, threads)
 
     def fit(
         self, shown: np.ndarray, sun_axes: np.ndarray, receivers: np.ndarray | None, eye: np.ndarray, side: int

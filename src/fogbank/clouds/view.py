@@ -97,7 +97,7 @@ class CloudView:
         }
         self._compile_ahead(constants)
         constants["UNUSUAL"] = constants["UNUSUAL"] or constants["DISSOLVING"]
-        # Dispatches that share a name share a pass, in which a GPU overlaps them. All but the last are mostly waiting.
+        # Small dispatches are mostly waiting, so each follows one that it need not wait for and runs beside it.
         if clouds.melting:
             self._fronts.cast(commands, "cloud bins", clouds.melting, constants)
         commands.run("cloud bins", kernel("clouds/light.wgsl", **features), bindings, len(self._bins.shown))
