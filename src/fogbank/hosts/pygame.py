@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.clouds.cloud import Cloud
 from fogbank.color import linear_from_srgb
-from fogbank.gpu import Bindings, Buffer, Commands, Record, gpu, kernel, struct
+from fogbank.gpu import Bindings, Buffer, Commands, Kernel, Record, gpu, kernel, struct
 from fogbank.render.sprites import CloudSprites
 from fogbank.turns import takes_turns
 from fogbank.vision.fog import FogOfWar
@@ -15,7 +15,7 @@ from fogbank.vision.picture import View
 
 _SHADER = "hosts/veil.wgsl"
 _BEND = 10  # steps of 255 in a second difference of the lattice, over which the patches round a node are drawn in full
-_SPACINGS = ((24, 8), (8, 4), (2, 2), (0, 1))  # from so many pixels to a cell, so many between nodes
+_SPACINGS = ((24, 8), (8, 4), (3, 2), (0, 1))  # from so many pixels to a cell, so many between nodes
 
 
 def _surface(pixels: np.ndarray) -> pygame.Surface:
@@ -25,10 +25,13 @@ def _surface(pixels: np.ndarray) -> pygame.Surface:
 
 def _bent(nodes: np.ndarray) -> np.ndarray:
     """Which patches have a corner at which the veil bends sharply, as it does at a wall."""
-    levels = np.pad(nodes, 1, "edge").view(np.uint8).astype(np.int16)
-    twice = 2 * levels[1:-1, 4:-4]
-    across, down = levels[1:-1, :-8] + levels[1:-1, 8:] - twice, levels[:-2, 4:-4] + levels[2:, 4:-4] - twice
-    sharp = (np.maximum(np.abs(across), np.abs(down)) > _BEND).view(np.uint32) > 0
+    # Halved levels leave room for their differences in a byte. One that wraps round has a bend beside it.
+    rows, columns = nodes.shape
+    levels = (np.concatenate([nodes[:1], nodes, nodes[-1:]]).ravel() >> 1 & 0x7F7F7F7F).view(np.uint8)
+    row, count = 4 * columns, 4 * nodes.size
+    middle = 2 * levels[row:-row] - np.uint8(_BEND // 2)
+    across, down = (levels[row - step :][:count] + levels[row + step :][:count] - middle for step in (4, row))
+    sharp = ((np.maximum(across, down, out=across) > _BEND).view(np.uint32) > 0).reshape(rows, columns)
     return sharp[:-1, :-1] | sharp[1:, :-1] | sharp[:-1, 1:] | sharp[1:, 1:]
 
 
@@ -89,23 +92,23 @@ class Overlay:
             self._bindings.inherit(shown.bindings)
             self._placing.set(centre=placed.centre, right=placed.axes[0], down=placed.axes[1], size=placed.size)
             nodes = self._pixels if spacing == 1 else np.empty((rows + 1, columns + 1), np.uint32)
-            self._job.values["spacing"], self._job.values["columns"] = spacing, nodes.shape[1]
-            self._run(commands, "draw_nodes", nodes)
+            self._job.values["columns"], form = nodes.shape[1], {"SPACING": spacing, **shown.form}
+            self._run(commands, kernel(_SHADER, "draw_nodes", **form), nodes, nodes.shape[::-1])
             if spacing > 1:
                 pygame.transform.smoothscale(_surface(nodes), whole.get_size(), whole)
                 row, column = np.divmod(np.flatnonzero(_bent(nodes)), columns)
-                self._patches.write((row * (columns + 1) + column).astype(np.uint32))
-                patches = self._run(commands, "draw_patches", np.empty((len(row), spacing, spacing), np.uint32))
+                self._patches.write((row << 16 | column).astype(np.uint32))
+                patches = np.empty((len(row), spacing, spacing), np.uint32)
+                self._run(commands, kernel(_SHADER, "draw_patches", **form), patches, patches.size)
                 self._pixels.reshape(rows, spacing, columns, spacing)[row, :, column] = patches
         return whole.subsurface((0, 0), placed.size)
 
-    def _run(self, commands: Commands, entry: str, pixels: np.ndarray) -> np.ndarray:
+    def _run(self, commands: Commands, program: Kernel, pixels: np.ndarray, threads: int | tuple[int, ...]) -> None:
         if pixels.size:
             self._job.set(count=pixels.size)
             self._drawn.reserve(pixels.nbytes)
-            commands.run("fog overlay", kernel(_SHADER, entry), self._bindings, pixels.size)
+            commands.run("fog overlay", program, self._bindings, threads)
             commands.read(self._drawn, np.uint32, pixels.shape, out=pixels)
-        return pixels
 
 
 class Clouds(CloudSprites):

@@ -18,6 +18,12 @@ fn place_of(x: u32, y: u32) -> vec2f {
     return overlay_job.centre + pixel.x * overlay_job.right + pixel.y * overlay_job.down;
 }
 
+// Unless it is FADING, the compiler leaves out half of the work.
+fn veil_at(place: vec2f) -> vec4f {
+    let states = fog_states(place, WALLED);
+    return fog_veil(select(states.xy, mix(states.zw, states.xy, fog_view.progress), FADING));
+}
+
 fn texel_of(place: vec2f) -> vec2f {
     return floor((place - fog_view.corner) * fog_view.per_metre * vec2f(0.25, 1.0));
 }
@@ -38,14 +44,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let end = select(0u, min(RUN * id.y + RUN, overlay_job.size.x), y < overlay_job.size.y);
     for (var x = RUN * id.y; x < end;) {
         let place = place_of(x, y);
-        var state: vec2f;
-        if FADING {
-            state = fog_state(place);
-        }
-        if SETTLED { // the compiler then leaves out half of the work
-            state = fog_states(place).xy;
-        }
-        let veil = fog_veil(state);
+        let veil = veil_at(place);
         let color = veil.rgb / max(veil.a, 1e-6);
         let encoded = select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color <= vec3f(0.0031308));
         let packed = pack4x8unorm(vec4f(encoded, veil.a));

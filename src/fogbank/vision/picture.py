@@ -54,7 +54,8 @@ class Shown:
         self._grid, self._planes, self._walled = grid, planes, walled
         self._laid_out: tuple[int, int, bool] | None = None
         self._softened: list[list[int]] | None = None  # the first and the end texel
-        self._fading = self._has_tops = False
+        self.form = {"FADING": False, "WALLED": False}  # the code that `veil_at` in vision/overlay.wgsl needs
+        self._has_tops = False
         self._described: tuple[object, ...] = ()
         self._whole = [[0, 0], [-(-grid.columns // 4), grid.rows]]
         self._view = Record("fog view", struct("vision/shown.wgsl", "FogView"))
@@ -82,13 +83,13 @@ class Shown:
         """
         self._walled.upload()
         self._walled.walls.upload_fine()
-        self._fading = progress is not None
-        walled = settings.occlusion and len(self._walled.walls) > 0
+        fading, walled = progress is not None, settings.occlusion and len(self._walled.walls) > 0
+        self.form = {"FADING": fading, "WALLED": walled}
         if self._described != (described := (settings.revision, corner.tolist(), progress, walled)):
             self._describe(settings, corner, progress, walled)
             self._described = described
-        if self._laid_out != (revisions := (self._planes.revision, settings.revision, self._fading)):
-            program = kernel(SHADER, "lay_out", FADING=self._fading)
+        if self._laid_out != (revisions := (self._planes.revision, settings.revision, fading)):
+            program = kernel(SHADER, "lay_out", FADING=fading)
             commands.run("fog of war", program, self._laying, self._bits.size)
             self._laid_out, self._softened, self._has_tops = revisions, None, False
         if view is None and settings.top_reach and not self._has_tops:
@@ -101,7 +102,7 @@ class Shown:
                 (end[0] - first[0], end[1] - first[1]),
             )
             lanes = _lanes(across * down)
-            program = kernel(_SOFTEN, WALLED=walled, TILES=tiled, FADING=self._fading, LANES=lanes, SHARED=lanes > 1)
+            program = kernel(_SOFTEN, TILES=tiled, LANES=lanes, SHARED=lanes > 1, **self.form)
             self._soften_job.set(first=first)
             commands.run("fog of war", program, self._softening, (down * max(lanes // 8, 1), across * min(lanes, 8)))
             self._softened = wanted
@@ -135,7 +136,7 @@ class Shown:
         width, height = view.size
         self._pixels.reserve(4 * width * height)
         self._job.set(centre=view.centre, right=view.axes[0], down=view.axes[1], size=view.size)
-        program = kernel("vision/overlay.wgsl", FADING=self._fading, SETTLED=not self._fading)
+        program = kernel("vision/overlay.wgsl", **self.form)
         commands.run("fog overlay", program, self._drawing, (height, -(-width // _RUN)))
         return commands.read(self._pixels, np.uint8, (height, width, 4))
 

@@ -89,9 +89,9 @@ fn fog_ease(x: vec4f) -> vec4f {
     return held * held * (3.0 - 2.0 * held);
 }
 
-// `fog_state` at the last update, and at the one before.
+// `fog_state` at the last update, and at the one before. A constant false for `walled` saves a CPU the search.
 // Edges soften inwards only: a dark cell stays wholly dark, and no cell lends light across a wall.
-fn fog_states(position: vec2f) -> vec4f {
+fn fog_states(position: vec2f, walled: bool) -> vec4f {
     let cells = (position - fog_view.corner) * fog_view.per_metre;
     let on_map = all(cells >= vec2f(0.0)) & all(cells < vec2f(fog_view.size));
     let held = select(vec2f(0.0), cells, on_map);
@@ -106,7 +106,10 @@ fn fog_states(position: vec2f) -> vec4f {
     if !(mixed & on_map) {
         return select(vec4f(0.0), vec4f(rows[1] & vec4u(1u)), on_map);
     }
-    let cut = beyond | fog_cut_off(vec2i(held * 1024.0), (fog_view.walled != 0u) & (own.x < FOG_UNWALLED));
+    var cut = beyond;
+    if walled {
+        cut |= fog_cut_off(vec2i(held * 1024.0), own.x < FOG_UNWALLED);
+    }
 
     let before = fract(held) * fract(held);
     let after = (1.0 - fract(held)) * (1.0 - fract(held));
@@ -126,7 +129,7 @@ fn fog_states(position: vec2f) -> vec4f {
 
 // How visible and how explored the ground is at the world's (x, z), each from 0 to 1. Off the map both are 0.
 fn fog_state(position: vec2f) -> vec2f {
-    let states = fog_states(position);
+    let states = fog_states(position, fog_view.walled != 0u);
     return mix(states.zw, states.xy, fog_view.progress);
 }
 
