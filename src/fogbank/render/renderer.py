@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.ambient.ambient import Ambient
 from fogbank.clouds.cloud import Cloud
-from fogbank.gpu import Bindings, Commands, GpuError, Kernel, Record, Texture, Timer, gpu, kernel, struct
+from fogbank.gpu import Bindings, Commands, GpuError, Kernel, Texture, Timer, gpu, kernel
 from fogbank.media.features import Features, with_smoke
 from fogbank.media.quality import Quality
 from fogbank.render.debug import TONE_MAPPED, check_view, draw_shadow_view
@@ -22,6 +22,7 @@ from fogbank.scene.camera import Camera
 from fogbank.scene.drawing import Painter
 from fogbank.scene.lighting import Lighting
 from fogbank.scene.poses import NO_POSES, Poses
+from fogbank.scene.view import View
 from fogbank.shadows.shadows import Shadows
 from fogbank.turns import takes_turns
 from fogbank.world.world import World
@@ -58,7 +59,7 @@ class Renderer:
         self._drape = Drape(world)
         shared = Bindings(self._shadows.bindings, self._ambient.bindings, self._drape.bindings)
         self._effects = Effects(world, self._lighting, shared)
-        self._view = Record("view", struct("scene/view.wgsl", "View"))
+        self._view = View()
         self._targets = {name: Texture(name, format, (1, 1), "draw") for name, format in TARGETS.items()}
         self._z = Texture("z buffer", "depth32float", (1, 1), "draw")
         self._picture = Texture("picture", "rgba16float", (1, 1), "write")
@@ -164,7 +165,7 @@ class Renderer:
             world.prepare(commands)
             poses, lamps = self._drape.update(commands, self._team, self.whole_smoke)
             self._lighting.update(world.sun, world.graded_sky(), lamps, world.stage.origin)
-            shot = self._aim(camera, debug)
+            shot = Shot(camera, size, quality, debug, *self._view.aim(camera, size, world.stage.origin))
             features = self._effects.choose(shot, [*self.hidden_clouds, *self._drape.hidden_clouds])
             if features["HAS_MEDIA"] or not isinstance(depth, np.ndarray) or self._drape.features["FOGGED"]:
                 self._shadows.update(commands, poses, camera, size, quality.shadow_size, quality.shadow_distance)
@@ -238,20 +239,3 @@ class Renderer:
             for coming in with_smoke(features | {"HAS_MEDIA": True}):
                 effects.compile(coming)
                 composite(coming)
-
-    def _aim(self, camera: Camera, debug: str | None) -> Shot:
-        """Upload the view."""
-        origin = self._world.stage.origin
-        eye, clip_from_world = camera.position - origin, camera.clip_from_world(self._size, origin)
-        matrices = camera.ray_matrices(self._size)
-        matrices[0, 2] += eye
-        view = self._view.values
-        view["start_from_pixel"][:, :3], view["run_from_pixel"][:, :3] = matrices
-        self._view.set(
-            clip_from_world=clip_from_world.T,
-            size=self._size,
-            depth_range=(0 if camera.height is None else camera.near, camera.far),
-            exposure=camera.exposure,
-        )
-        pixel_size = np.linalg.norm(matrices[:, 1], axis=1)
-        return Shot(camera, self._size, self._quality, debug, eye, clip_from_world, pixel_size)
