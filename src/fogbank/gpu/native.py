@@ -70,6 +70,15 @@ def nanoseconds_a_tick(device: wgpu.GPUDevice) -> float:
     return lib.wgpuQueueGetTimestampPeriod(device.queue._internal)
 
 
+def can_present(context: Any, device: wgpu.GPUDevice) -> bool:
+    """wgpu makes up formats for a window that has none, and then aborts the process at the first frame."""
+    found = ffi.new("WGPUSurfaceCapabilities *")
+    _checked.wgpuSurfaceGetCapabilities(context._surface_id, device.adapter._internal, found)
+    formats = found.formatCount
+    lib.wgpuSurfaceCapabilitiesFreeMembers(found[0])
+    return bool(formats)
+
+
 def create_encoder(device: wgpu.GPUDevice) -> wgpu.GPUCommandEncoder:
     return _api.GPUCommandEncoder("", lib.wgpuDeviceCreateCommandEncoder(device._internal, ffi.NULL), device)
 

@@ -25,7 +25,15 @@ def why_no_window() -> str | None:
     with warnings.catch_warnings(action="ignore", category=glfw.GLFWError):
         if not glfw.init():
             return "there is no display"
-    return "a window needs Vulkan, Metal or DirectX 12" if gpu().backend == "OpenGL" else None
+    if gpu().backend == "OpenGL":
+        return "a window needs Vulkan, Metal or DirectX 12"
+    glfw.window_hint(glfw.CLIENT_API, glfw.NO_API)
+    glfw.window_hint(glfw.VISIBLE, False)
+    trial = glfw.create_window(*_SMALLEST, "", None, None)
+    glfw.default_window_hints()
+    presents = native.can_present(wgpu.gpu.get_canvas_context(get_glfw_present_info(trial)), gpu().device)
+    glfw.destroy_window(trial)
+    return None if presents else "the graphics driver cannot draw to this display, as with some remote or virtual ones"
 
 
 class Canvas:
