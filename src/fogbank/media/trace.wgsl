@@ -153,8 +153,9 @@ fn add_haze(tap: ptr<function, Tap>, pixel: vec2i, sampling: Sampling, stretch: 
         (*tap).lamps = lamp_glow(both[0], both[1]);
     }
     if FOGGED && (*tap).depth < view.depth_range.y {
-        // Haze goes under the veil of what it lies in front of, or it would show the shape of unknown ground.
-        let left = unveiled(air.origin + min((*tap).depth * stretch - 0.05, select(FAR, touched.x, (*tap).effect.w == 0.0)) * air.direction);
+        // Haze goes under the veil of the place where it ends, or it would show the shape of unknown ground.
+        let end = min(min((*tap).depth * stretch - 0.05, air.span.y), select(FAR, touched.x, (*tap).effect.w == 0.0));
+        let left = unveiled(air.origin + end * air.direction);
         (*tap).lamps = vec4f((*tap).lamps.rgb * left, (*tap).lamps.w);
         (*tap).glow.w *= left;
     }

@@ -32,7 +32,7 @@ class MediaView:
         self._taps, self._rough_taps = (Texture("taps", "rgba32uint", (1, 1), "write") for _ in range(2))
         self._glow, self._lamp_glow = (Texture("shafts", "rgba16float", (1, 1), "write") for _ in range(2))
         self._leftovers = Buffer("leftover pixels")
-        self._groups = Buffer.holding("leftover groups", np.array([0, 1, 1], np.uint32), "STORAGE|INDIRECT")
+        self._groups = Buffer.holding("leftover groups", np.array([0, 0, 1], np.uint32), "STORAGE|INDIRECT")
         self._job = Record("view job", struct(_SHADER, "ViewJob"))
         textures = {
             "taps": self._taps,
@@ -75,7 +75,6 @@ class MediaView:
                 ("march", "march_taps", (self._taps.size[0] * tap_lanes, self._taps.size[1])),
                 *[("upsample", "blur_shafts", self._taps.size)] * hazy,
                 ("upsample", "upsample", (-(-size[0] // _block(scale)), -(-size[1] // scale))),
-                ("upsample", "count_groups", (1,)),
                 ("march edges", "march_leftovers", self._groups),
             ]
         constants = {"SCALE": scale, "BLOCK": _block(scale), "NO_HAZE": not hazy, "GLASS_LAYER": glass}

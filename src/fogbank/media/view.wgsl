@@ -1,6 +1,5 @@
 // Media as the camera sees them. Every SCALEth pixel is marched, the pixels between are interpolated, and those that
 // cannot be, at the edges of surfaces and of media, are marched too.
-#include "gpu/threads.wgsl"
 #include "media/trace.wgsl"
 
 const NEAR_VIEW_HEIGHT = 12.0; // metres
@@ -8,6 +7,7 @@ const LEEWAY = 0.3;            // metres
 const SHAFT_CONTRAST = 5.0;    // times `refine`
 const LEFTOVER_EFFORT = 1.5;   // makes up for having no neighbours to blur with
 const FEW_RAYS = 20000u;
+const BATCH = 1152u;           // threads in each row of the leftovers' dispatch; 65,535 rows hold the largest picture
 const HAZE_SLACK = 0.05;       // the share by which a surface's depth may differ from a tap's, for haze
 
 // Two lists: pixels with only haze from the front, and those with more from the back.
@@ -26,7 +26,7 @@ struct Leftovers {
 @bind var lamp_glows: texture_2d<f32>;
 @bind var new_effect: texture_storage_2d<rgba16float, write>; // light and transmittance
 @bind var<storage, read_write> leftovers: Leftovers;
-@bind var<storage, read_write> leftover_groups: array<u32, 3>;
+@bind var<storage, read_write> leftover_groups: array<atomic<u32>, 3>;
 
 fn trace_alone(pixel: vec2i, start: f32, sampling: Sampling) -> vec4f {
     let tap = trace(pixel, start, sampling);
@@ -75,6 +75,8 @@ fn march_taps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invoc
     if all(thread.xy == vec2u(0u)) {
         atomicStore(&leftovers.counts[0], 0u);
         atomicStore(&leftovers.counts[1], 0u);
+        atomicStore(&leftover_groups[0], BATCH / 64u);
+        atomicStore(&leftover_groups[1], 0u);
     }
     let pixel = tap_pixel(id);
     var jitter = vec2f(0.5);
@@ -206,28 +208,23 @@ fn leftover_place(list: u32, number: u32) -> u32 {
     return select(number, arrayLength(&leftovers.pixels) - 1u - number, list == 1u);
 }
 
+// For each list, the threads that share a ray, and the count past which none do, since those rays fill a GPU. Each thread
+// marches all of a ray's smoke.
+fn sharing(list: u32) -> vec2u {
+    return select(vec2u(LANES, 4u * FEW_RAYS), vec2u((LANES + 1u) / 2u, FEW_RAYS), list == 1u);
+}
+
+// The most that a list needs, up to this count.
+fn batches_for(list: u32, count: u32) -> u32 {
+    return (max(count, min(count, sharing(list).y) * sharing(list).x) + BATCH - 1u) / BATCH;
+}
+
 fn leave_over(pixel: vec2u, list: u32) {
-    leftovers.pixels[leftover_place(list, atomicAdd(&leftovers.counts[list], 1u))] = pixel.x | pixel.y << 16u;
-}
-
-// For each list.
-struct Shares {
-    counts: vec2u,
-    lanes: vec2u, // threads for each ray
-    groups: vec2u,
-}
-
-// Sharing rays only pays while there are too few to fill a GPU. Each thread marches all of a ray's smoke.
-fn share_out() -> Shares {
-    let counts = vec2u(atomicLoad(&leftovers.counts[0]), atomicLoad(&leftovers.counts[1]));
-    let lanes = select(vec2u(LANES, (LANES + 1u) / 2u), vec2u(1u), counts > FEW_RAYS * vec2u(4u, 1u));
-    return Shares(counts, lanes, (counts * lanes + 63u) / 64u);
-}
-
-@compute @workgroup_size(1)
-fn count_groups() {
-    let groups = dot(share_out().groups, vec2u(1u));
-    leftover_groups = array(min(groups, 32768u), groups / 32768u + 1u, 1u);
+    let number = atomicAdd(&leftovers.counts[list], 1u);
+    leftovers.pixels[leftover_place(list, number)] = pixel.x | pixel.y << 16u;
+    if batches_for(list, number + 1u) > batches_for(list, number) {
+        atomicAdd(&leftover_groups[1], 1u);
+    }
 }
 
 // A thread does a block of pixels, all between the same four taps.
@@ -287,12 +284,13 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(64)
 fn march_leftovers(@builtin(global_invocation_id) id: vec3u) {
-    let shares = share_out();
-    let list = u32(thread_index(id) >= 64u * shares.groups.x);
-    let lanes = shares.lanes[list];
+    let hazy_batches = batches_for(0u, atomicLoad(&leftovers.counts[0]));
+    let list = u32(id.y >= hazy_batches);
+    let count = atomicLoad(&leftovers.counts[list]);
+    let lanes = select(sharing(list).x, 1u, count > sharing(list).y);
     let lane = id.x % lanes;
-    let number = (thread_index(id) - list * 64u * shares.groups.x) / lanes;
-    let wanted = number < shares.counts[list];
+    let number = ((id.y - list * hazy_batches) * BATCH + id.x) / lanes;
+    let wanted = number < count;
     let bits = leftovers.pixels[leftover_place(list, number)];
     let pixel = vec2i(vec2u(bits & 0xffffu, bits >> 16u));
     var effect = vec4f(0.0);
