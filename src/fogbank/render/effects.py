@@ -120,7 +120,8 @@ class Effects:
     def compile(self, features: Features) -> None:
         """Have ready the shaders for a frame with these features."""
         self._light.compile(features, self._shot.quality)
-        self._media.passes(features)
+        for in_layers in {False, self._has_clouds or self._has_glass}:
+            self._media.passes(features, glass=in_layers)
 
 
 def _around(boxes: list[np.ndarray]) -> np.ndarray | None:
