@@ -13,7 +13,8 @@ from benchmarks.measure import median_ms, milliseconds, report
 from fogbank.gpu import Bindings, Buffer, Commands, gpu, kernel
 
 _TEXTBOOK = str(Path(__file__).with_name("vision_textbook.wgsl"))
-_OWN_PASSES = ("sight", "heights", "sight through smoke")  # the rest are the world's, which moves its smoke once a step
+# The rest are the world's, which moves its smoke once a step.
+_OWN_PASSES = ("sight", "heights", "smoke slabs", "sight through smoke", "doubtful sight")
 _STEPS = 8  # of a march that repeats
 
 

@@ -27,6 +27,9 @@ fn pair_up(@builtin(global_invocation_id) id: vec3u) {
     for (var index = first; index < min(first + UNITS_A_THREAD, job.rows); index++) {
         near |= u32(all(abs(point - units[index].xy) <= vec2i(units[index].z))) << (index - first);
     }
+    if near != 0u && atomicLoad(&listing.count) > job.count {
+        return; // the host will see that the list is full
+    }
     for (; near != 0u; near &= near - 1u) {
         let index = first + firstTrailingBit(near);
         if is_in_range(index, point) {

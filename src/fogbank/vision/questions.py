@@ -58,7 +58,7 @@ class FogQuestions(FogMap):
         if self._veil is None:
             self._veil = Veil(world.media, self.grid, self.occluders)
             self.veiling.inherit(self._veil.bindings)
-        self._veil.follow(world, self._settings, units.eye_heights())
+        self._veil.follow(world, self._settings, units)
         return self._veil
 
     def _span(self, team: int, layer: int | None) -> tuple[int, int]:

@@ -21,7 +21,7 @@ class FogSettings(Settings):
     fade: float = setting(1.0, "The part of the time between updates over which the picture fades.", 0, 1)
     softness: float = setting(2.5, "The width of the picture's edges, which lie on the lit side.", 0, 3, "cells")
     top_height: float = setting(1.5, "In 3D, what faces up above this height is a wall's top.", 0, 1e4, "m")
-    top_reach: float = setting(0.0, "A wall's top shows as the best-seen ground this near to it does.", 0, 10, "m")
+    top_reach: float = setting(0.0, "A wall's top shows as the ground this near to it does.", 0, 10, "m")
     unknown_color: Color = setting((0.0, 0.0, 0.0), "Covers what was never seen.", 0, 1)
     unknown_opacity: float = setting(1.0, "1 hides what was never seen completely.", 0, 1)
     explored_color: Color = setting((0.02, 0.02, 0.02), "Veils what was seen before.", 0, 1)

@@ -27,6 +27,11 @@ class Slabs:
         self._cut: object = None
         self._live = self._count = 0
 
+    @staticmethod
+    def hold(eye_heights: tuple[float, ...]) -> bool:
+        """Whether there is a slab for each."""
+        return len(eye_heights) <= _LEVELS
+
     def update(self, commands: Commands, ground: float, eye_heights: tuple[float, ...]) -> bool:
         """Returns whether there are any. `ground` is the media's y at height zero."""
         media, eye_heights = self._media, eye_heights[:_LEVELS]

@@ -10,6 +10,7 @@ from fogbank.gpu import Bindings, Buffer, Commands, gpu
 from fogbank.gpu.shaders import constant
 from fogbank.vision.grid import MAX_TICKS, TICKS, Grid
 from fogbank.vision.layer import Layer
+from fogbank.vision.plan import widest
 from fogbank.vision.planes import Scratch
 from fogbank.vision.settings import FogSettings
 from fogbank.vision.units import Units
@@ -45,14 +46,18 @@ class Veil:
         self._slabs, self._doubts = Slabs(media), Scratch("doubtful rays", usage="STORAGE|INDIRECT")
         self.bindings = Bindings(self._slabs.bindings, doubts=self._doubts, doubting=self._doubts)
         self._corner, self._opaque = (0.0, 0.0, 0.0), 0.0
-        self._haze: Haze | None = None
+        self._thickest = 0.0  # the haze's extinction
+        self._few_doubts = True
         self._eye_heights: tuple[float, ...] = ()
 
-    def follow(self, world: Smoky, settings: FogSettings, eye_heights: tuple[float, ...]) -> None:
-        """The world is prepared. `eye_heights` are those of the rays to come, the commonest first."""
+    def follow(self, world: Smoky, settings: FogSettings, units: Units) -> None:
+        """The world is prepared, and the rays to come are those of `units`."""
         (x, y, z), (left, top) = world.stage.origin.tolist(), self._grid.origin.tolist()
         self._corner, self._opaque = (left - x, settings.ground - y, top - z), -math.log(settings.smoke_threshold)
-        self._haze, self._eye_heights = world.haze, eye_heights
+        self._eye_heights, haze = units.eye_heights(), world.haze
+        self._thickest = haze.extinction * (1 + constant(_SHADER, "DENSEST_DRIFT") * haze.noise) if haze else 0.0
+        hazy = haze and haze.noise and 4 * self._thickest * widest(units) * self._grid.cell / TICKS > self._opaque
+        self._few_doubts = not (hazy or len(self._media.volumes.boxes)) and self._slabs.hold(self._eye_heights)
 
     def job(self, layer: Layer) -> dict[str, object]:
         """Its part of a `SightJob`."""
@@ -66,9 +71,9 @@ class Veil:
             summit = self._corner[1] + max(layer.datum + layer.relief for layer in self._layers)
             clouds = self._media.clouds.boxes()
             boxes = np.concatenate([boxes, clouds[clouds[:, 0, 1] <= summit + max(units.eye_heights())]])
-        if (haze := self._haze) and haze.extinction:
-            metres = self._opaque / (haze.extinction * (1 + constant(_SHADER, "DENSEST_DRIFT") * haze.noise))
-            clear_range = (metres - max(layer.relief for layer in self._layers)) * TICKS / self._grid.cell
+        if self._thickest:
+            metres = self._opaque / self._thickest - max(layer.relief for layer in self._layers)
+            clear_range = metres * TICKS / self._grid.cell
         ticks = (boxes - self._corner)[:, :, ::2].reshape(-1, 4) * (TICKS / self._grid.cell)
         ticks = np.add(ticks, (-2, -2, 2, 2)).clip(-MAX_TICKS, MAX_TICKS).astype(np.int32)
         return self._grid.touching(units.boxes(), ticks) | (units.core[:, 2] >= clear_range)
@@ -86,8 +91,8 @@ class Veil:
         """Record both rounds for "cells" or "pairs". The first has `threads`, which look along at most `rays`."""
         level = layer.heights is None
         slabs = level and self._slabs.update(commands, self._corner[1], self._eye_heights)
-        # Without slabs, most rays that come near smoke are marched, which keeps a GPU busy as it is.
-        lanes = _lanes() if (level or kind == "pairs") and not len(self._media.volumes.boxes) else 1
+        # Where many rays are marched, they keep a GPU busy without being shared.
+        lanes = _lanes() if kind == "pairs" or (level and self._few_doubts) else 1
         self._doubts.reserve(16 + 8 * rays)
         self._doubts.wipe(commands, 16)
         program = self._media.kernel(_SHADER, f"survey_{kind}", HEIGHTS=not level, SLABS=slabs, LANES=lanes, **form)
