@@ -1,7 +1,7 @@
 """Every feature in one frame, which is when shaders come nearest to WebGPU's limits."""
 
 import numpy as np
-from helpers import ground, level, pixel_at, uniform_volume, wall
+from helpers import difference, ground, level, pixel_at, smoky_world, uniform_volume, wall
 
 import fogbank as fb
 
@@ -28,3 +28,14 @@ def test_all_features_draw_together():
     assert frame.transmittance()[5:15, 40:56].min() == 0  # the cloud
     assert world.transmittance([(0.6, 5, 9)], [(0.6, 5, -9)]) < 0.01
     assert frame.shade().min() < 0.9
+
+
+def test_the_last_clouds_shadow_goes_with_it_where_there_is_smoke():
+    world, camera = smoky_world(), fb.Camera((0, 14, 14), (0, 0, 0))
+    world.sun = fb.Sun((0, -1, 0))
+    renderer = fb.Renderer(world, (80, 60))
+    before = renderer.render(camera).image()
+    cloud = world.add(fb.Cloud(fb.Sphere(8), position=(0, 40, 0)))
+    assert difference(renderer.render(camera).image(), before).max() > 20
+    world.remove(cloud)
+    assert difference(renderer.render(camera).image(), before).max() <= 1

@@ -80,10 +80,14 @@ fn tile_depth(tile: Tile, seen: vec3f, lit: bool) -> f32 {
     return sum.x * sum.x / (sum.y * sum.y);
 }
 
+fn end_of_tiles() -> u32 {
+    return MAX_TILES + select(0u, tile_count.of_clouds, CLOUD_SHADOWS);
+}
+
 // The first of the sun's tiles, from this one on, that lies over a point. Those of clouds follow those of boxes.
 fn tile_over(first: u32, seen: vec2f) -> u32 {
     var index = select(first, MAX_TILES, first == tile_count.count);
-    while index < MAX_TILES + tile_count.of_clouds && !tile_holds(tiles[index], seen) {
+    while index < end_of_tiles() && !tile_holds(tiles[index], seen) {
         index = select(index + 1u, MAX_TILES, index + 1u == tile_count.count);
     }
     return index;
@@ -92,7 +96,7 @@ fn tile_over(first: u32, seen: vec2f) -> u32 {
 fn depth_in_tiles(first: u32, p: vec3f, lit: bool) -> f32 {
     let seen = sun_from_world(p);
     var sum = 0.0;
-    for (var i = tile_over(first, seen.xy); i < MAX_TILES + tile_count.of_clouds; i = tile_over(i + 1u, seen.xy)) {
+    for (var i = tile_over(first, seen.xy); i < end_of_tiles(); i = tile_over(i + 1u, seen.xy)) {
         sum += tile_depth(tiles[i], seen, lit);
     }
     return sum;
