@@ -29,7 +29,7 @@ class Walls:
         self._ends = Texture("walls", "rgba32uint", (1, 1), "read")
         self.index = WallIndex(grid, self._ends)  # for sight, which searches far
         self.fine_index = WallIndex(grid, self._ends)
-        self._fine_bin = 4 if grid.columns * grid.rows <= 1 << 24 else 8
+        self._fine_bin = next((side for side in (2, 4) if grid.columns * grid.rows <= side**2 << 18), 8)
 
     def __len__(self) -> int:
         return len(self.ends)
