@@ -6,7 +6,8 @@ from vision import sight_oracle as oracle
 from vision.smoky_cases import disagreements, smoky_world, transmittances
 
 import fogbank as fb
-from fogbank.vision import plan, points, sight, smoke
+from fogbank.gpu import pipelines
+from fogbank.vision import forms, plan, points, sight, smoke
 
 
 @pytest.fixture(params=[(1, 32), (32, 1)], ids=["as on a CPU", "as on a GPU"])
@@ -14,6 +15,7 @@ def either_device(request, monkeypatch):
     lanes, run = request.param
     monkeypatch.setattr(smoke, "_lanes", lambda: lanes)
     monkeypatch.setattr(plan, "_run", lambda across: run)
+    monkeypatch.setattr(forms, "compiles_ahead", lambda: lanes > 1)
 
 
 def agrees(world, eye, height, team=0):
@@ -83,3 +85,21 @@ def test_smoke_beside_a_wall_leaves_its_other_side_in_sight():
     world.fog_of_war = fog = fb.FogOfWar((4, 4))
     sides = np.array([-0.1, -0.07, 0.07, 0.1])
     assert fog.line_of_sight(np.c_[sides, [-9] * 4], np.c_[sides, [9] * 4]).tolist() == [True, True, False, False]
+
+
+def test_a_gpu_compiles_for_smoke_before_the_first(monkeypatch):
+    monkeypatch.setattr(forms, "compiles_ahead", lambda: True)
+    monkeypatch.setattr(pipelines, "_kernels", made := {})
+    pipelines.kernel.cache_clear()
+    world = fb.World()
+    world.fog_of_war = fog = fb.FogOfWar((30, 30), origin=(-15, -15))
+
+    def sees(step):
+        fog.update([(-9, step)], 20)
+        return fog.can_see([(9, 0)])[0], sum(it.name.startswith("vision/") for it in made.values())
+
+    _, count = sees(0)
+    for step, color in enumerate((0.4, 0.9), 1):
+        world.add(fb.Smoke(color=color, noise_scale=step))
+        world.step(3)
+        assert sees(step / 10) == (False, count)

@@ -93,7 +93,7 @@ class FogOfWar(FogQuestions):
         self._timer = (self._timer or Timer()) if settings.timed else None
         with Commands(self._timer) as commands:
             units = roster.units()
-            changed = self.muster.draw(commands, units, settings.occlusion, self._veiled(commands, units))
+            changed = self.muster.draw(commands, units, settings.occlusion, self._veiled(commands, units, "cells"))
             timely = time is not None and clock.updated is not None and time > clock.updated
             clock.updated, clock.fading = time, changed and timely and settings.rate * settings.fade > 0
             if clock.fading:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from fogbank import checks
 from fogbank.gpu import Commands
 from fogbank.turns import takes_turns
+from fogbank.vision import forms
 from fogbank.vision.grid import TICKS
 from fogbank.vision.map import FogMap
 from fogbank.vision.pairs import WORTH_GUESSING, guesses, nearby
@@ -48,12 +49,13 @@ class FogQuestions(FogMap):
         self._world, self._veil = None if world is None else weakref.ref(world), None
         self.veiling.inherit()
 
-    def _veiled(self, commands: Commands, units: Units) -> Veil | None:
-        """What these units look through, if anything."""
+    def _veiled(self, commands: Commands, units: Units, kind: str = "pairs") -> Veil | None:
+        """What these units look through, if anything. A GPU first looks through clear air, to compile for smoke."""
         if (world := self.world) is None or not self._settings.occlusion:
             return None
         world.prepare(commands)
-        if not len(world.media.boxes) and world.haze is None and world.media.clouds is None:
+        is_clear = not len(world.media.boxes) and world.haze is None and world.media.clouds is None
+        if is_clear and (not forms.compiles_ahead() or (self._veil and kind in self._veil.has_run)):
             return None
         if self._veil is None:
             self._veil = Veil(world.media, self.grid, self.occluders)
@@ -144,7 +146,7 @@ class FogQuestions(FogMap):
         if columns * rows > MAX_COUNTED:
             raise ValueError(f"size must be at most {MAX_COUNTED:,} cells for counts")
         with Commands() as commands:
-            veil = self._veiled(commands, self.muster.units)
+            veil = self._veiled(commands, self.muster.units, "cells")
             self._counts.wipe(commands, 4 * columns * rows)
             self.sight.draw(commands, units, self._counts, self._settings.occlusion, veil, counting=True)
             return commands.read(self._counts, np.int32, (rows, columns))

@@ -55,7 +55,7 @@ class Sight:
             group = units.only(part)
             plan = Plan.of(self._grid, self._layers[number], group, radius, occlusion)
             sorts: list[tuple[Units, Veil | None]] = [(group, veil)]
-            if veil and len(group) * plan.cells > _worth_sorting():
+            if veil and "cells" in veil.has_run and len(group) * plan.cells > _worth_sorting():
                 near = veil.near(group)
                 sorts = [(group[near], veil), (group[~near], None)]
             for some, through in sorts:
@@ -91,7 +91,7 @@ class Sight:
                 program = kernel(_CELLS, "strike_ground", PAINTS=last, STRIKES=not last, **form)
                 commands.run("heights", program, bindings, threads)
             if veil:
-                form |= {"PAINTS": any_seer, "STRIKES": not any_seer}
+                form |= {"PAINTS": any_seer, "STRIKES": not any_seer, "WIDE": True}  # one form, as these compile slowly
                 for first in range(0, threads, most := RAYS_AT_ONCE // plan.run):
                     batch.begin_at(commands, first)
                     part = min(threads - first, most)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from fogbank.gpu import Bindings, Buffer, Commands, Record, kernel, struct
+from fogbank.gpu import Bindings, Buffer, Commands, Kernel, Record, kernel, struct
 from fogbank.media.media import Media
 from fogbank.media.pages import MAX_BODIES, PAGE
+from fogbank.vision import forms
 from fogbank.vision.planes import Scratch
 
 _LEVELS = 4  # eye heights. Rays at any other are marched
@@ -26,6 +27,11 @@ class Slabs:
         self._laid_out: tuple[np.ndarray | None, object] = None, None
         self._cut: object = None
         self._live = self._count = 0
+        if forms.compiles_ahead():
+            self._kernels()
+
+    def _kernels(self) -> tuple[Kernel, Kernel]:
+        return forms.media_kernel(self._media, _SHADER, "cut"), kernel(_SHADER, "measure_gaps")
 
     @staticmethod
     def hold(eye_heights: tuple[float, ...]) -> bool:
@@ -41,8 +47,8 @@ class Slabs:
             self._laid_out = media.boxes, (ground, eye_heights)
         if self._count and self._cut != (moment := (media.time, media.upheavals)):
             self._smoky.wipe(commands, 4 * (self._count // 2 + 3))
-            commands.run("smoke slabs", media.kernel(_SHADER, "cut"), self.bindings, 256 * self._live)
-            commands.run("smoke slabs", kernel(_SHADER, "measure_gaps"), self.bindings, 16 * self._count)
+            for program, threads in zip(self._kernels(), (256 * self._live, 16 * self._count), strict=True):
+                commands.run("smoke slabs", program, self.bindings, threads)
             self._cut = moment
         return self._count > 0
 

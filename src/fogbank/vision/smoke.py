@@ -8,6 +8,7 @@ import numpy as np
 
 from fogbank.gpu import Bindings, Buffer, Commands, gpu
 from fogbank.gpu.shaders import constant
+from fogbank.vision import forms
 from fogbank.vision.grid import MAX_TICKS, TICKS, Grid
 from fogbank.vision.layer import Layer
 from fogbank.vision.plan import widest
@@ -48,6 +49,7 @@ class Veil:
         self._corner, self._opaque = (0.0, 0.0, 0.0), 0.0
         self._thickest = 0.0  # the haze's extinction
         self._few_doubts = True
+        self.has_run: set[str] = set()
         self._eye_heights: tuple[float, ...] = ()
 
     def follow(self, world: Smoky, settings: FogSettings, units: Units) -> None:
@@ -90,15 +92,16 @@ class Veil:
     ) -> None:
         """Record both rounds for "cells" or "pairs". The first has `threads`, which look along at most `rays`."""
         level = layer.heights is None
-        slabs = level and self._slabs.update(commands, self._corner[1], self._eye_heights)
+        slabs = level and (self._slabs.update(commands, self._corner[1], self._eye_heights) or forms.compiles_ahead())
         # Where many rays are marched, they keep a GPU busy without being shared.
         lanes = _lanes() if kind == "pairs" or (level and self._few_doubts) else 1
         self._doubts.reserve(16 + 8 * rays)
         self._doubts.wipe(commands, 16)
-        program = self._media.kernel(_SHADER, f"survey_{kind}", HEIGHTS=not level, SLABS=slabs, LANES=lanes, **form)
-        commands.run("sight through smoke", program, bindings, threads)
-        program = self._media.kernel(_SHADER, f"march_{kind}", HEIGHTS=not level, SHARED=lanes > 1, LANES=lanes, **form)
-        commands.run("doubtful sight", program, bindings, self._doubts)
+        form = {**form, "HEIGHTS": not level, "SLABS": slabs, "LANES": lanes, "SHARED": lanes > 1}
+        survey, march = (forms.media_kernel(self._media, _SHADER, f"{it}_{kind}", **form) for it in ("survey", "march"))
+        commands.run("sight through smoke", survey, bindings, threads)
+        commands.run("doubtful sight", march, bindings, self._doubts)
+        self.has_run.add(kind)
 
 
 def _lanes() -> int:
