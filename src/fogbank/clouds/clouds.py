@@ -17,23 +17,18 @@ _QUICK = {"position", "dissolve"}  # what games assign on every frame, and no ro
 class Clouds(Tables):
     def __init__(self, media: Media) -> None:
         super().__init__(media)
-        self._things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}  # as added, and the clouds that each has here
+        self.things: dict[Cloud | Skyful, tuple[Cloud, ...]] = {}  # as added, and the clouds that each has here
         self._scattered: dict[Skyful, tuple[Cloud, ...]] = {}  # all that each skyful had when it was last seen
         self._inbox = Inbox()
-
-    @property
-    def things(self) -> dict[Cloud | Skyful, tuple[Cloud, ...]]:
-        self._follow_skies_with_room()
-        return self._things
 
     def __contains__(self, thing: object) -> bool:
         """Those that a skyful has just scattered count at once."""
         for sky in self._rescattered():
-            if thing in sky.clouds or thing in self._things[sky]:
+            if thing in sky.clouds or thing in self.things[sky]:
                 return thing in sky.clouds
-        return thing in self._things or thing in self.slots
+        return thing in self.things or thing in self.slots
 
-    def add(self, thing: Cloud | Skyful, time: float) -> None:
+    def add(self, thing: Cloud | Skyful) -> None:
         self._follow_skies_with_room()
         members = thing.clouds if isinstance(thing, Skyful) else (thing,)
         if any(cloud in self.slots for cloud in members):
@@ -45,23 +40,23 @@ class Clouds(Tables):
     def remove(self, thing: Cloud | Skyful) -> None:
         """One of a skyful's clouds can be removed alone."""
         self._follow_skies_with_room()
-        if thing in self._things:
+        if thing in self.things:
             self._forget(thing)
         elif isinstance(thing, Cloud) and thing in self.slots:
-            owner = next(owner for owner in self._scattered if thing in self._things[owner])
-            self._things[owner] = tuple(cloud for cloud in self._things[owner] if cloud is not thing)
+            owner = next(owner for owner in self._scattered if thing in self.things[owner])
+            self.things[owner] = tuple(cloud for cloud in self.things[owner] if cloud is not thing)
             self._drop([thing])
 
     def save(self) -> SavedClouds:
-        slots = [self.slots[cloud] for members in self._things.values() for cloud in members]
-        return SavedClouds(dict(self._things), self._courses.states(slots))
+        slots = [self.slots[cloud] for members in self.things.values() for cloud in members]
+        return SavedClouds(dict(self.things), self._courses.states(slots))
 
     def restore(self, saved: SavedClouds, wind: Vector, time: float) -> None:
-        for thing in list(self._things):
+        for thing in list(self.things):
             self._forget(thing)
         for thing, members in saved.things.items():
             self._note(thing, members)
-        self._enter([cloud for members in self._things.values() for cloud in members], saved.courses)
+        self._enter([cloud for members in self.things.values() for cloud in members], saved.courses)
         self._courses.steer(wind, time)
 
     def follow_settings(self, wind: Vector, time: float) -> None:
@@ -92,13 +87,13 @@ class Clouds(Tables):
         self._check_bricks(coming, going)
 
     def _note(self, thing: Cloud | Skyful, members: tuple[Cloud, ...]) -> None:
-        self._things[thing] = members
+        self.things[thing] = members
         self._inbox.followed.update(members)
         if isinstance(thing, Skyful):
             self._scattered[thing] = thing.clouds
 
     def _forget(self, thing: Cloud | Skyful) -> None:
-        self._drop(self._things.pop(thing))
+        self._drop(self.things.pop(thing))
         if isinstance(thing, Skyful):
             del self._scattered[thing]
 
@@ -112,8 +107,8 @@ class Clouds(Tables):
 
     def _follow_skies(self) -> None:
         for sky in self._rescattered():
-            self._check_room(sky.clouds, self._things[sky])
-            self._drop(self._things[sky])
+            self._check_room(sky.clouds, self.things[sky])
+            self._drop(self.things[sky])
             self._note(sky, sky.clouds)
             self._enter(sky.clouds)
 

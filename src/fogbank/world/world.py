@@ -169,7 +169,7 @@ class World:
         return {lamp: max(1 - age / (lamp.duration or np.inf), 0) ** 2 for lamp, age in ages.items()}
 
     def __contains__(self, thing: object) -> bool:
-        holders = (self.smokes.grenades, self.media.volumes.flows, self.clouds.things, self.clouds.slots, self._lamps)
+        holders = (self.smokes.grenades, self.media.volumes.flows, self.clouds, self._lamps)
         return isinstance(thing, AnyThing) and any(thing in holder for holder in (*holders, self.stage))
 
     def add(self, thing: Thing) -> Thing:
@@ -185,7 +185,7 @@ class World:
         elif isinstance(thing, Volume):
             self.media.volumes.add(thing, self._time)
         elif isinstance(thing, Cloud | Skyful):
-            self.clouds.add(thing, self._time)
+            self.clouds.add(thing)
         elif isinstance(thing, PointLight):
             if len(self._lamps) == MAX_LAMPS:
                 raise ValueError(f"a world holds at most {MAX_LAMPS} lamps")
