@@ -96,14 +96,16 @@ def allowed(field: FieldInfo) -> str:
 
 
 @functools.cache
-def _vector_ranges(kind: type["Settings"]) -> dict[str, tuple[Any, Any]]:
-    vectors = {name: declaration(field) for name, field in kind.model_fields.items() if field.annotation == Vector}
-    return {name: (it.low, it.high) for name, it in vectors.items() if it.low is not None}
+def _ranges(kind: type["Settings"], of_vectors: bool) -> dict[str, tuple[Any, Any]]:
+    found = {
+        name: declaration(it) for name, it in kind.model_fields.items() if it.annotation == Vector or not of_vectors
+    }
+    return {name: (it.low, it.high) for name, it in found.items() if it.low is not None}
 
 
 def _plain_vector(kind: type["Settings"], name: str, value: Any) -> Vector | None:
     """What pydantic would make of three good numbers, in a third of the time. Games assign thousands in a frame."""
-    if type(value) in (tuple, list) and len(value) == 3 and (limits := _vector_ranges(kind).get(name)):  # type: ignore[arg-type]
+    if type(value) in (tuple, list) and len(value) == 3 and (limits := _ranges(kind, True).get(name)):  # type: ignore[arg-type]
         (low, high), (x, y, z) = limits, value
         plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
         if plain and low <= x <= high and low <= y <= high and low <= z <= high:
@@ -190,11 +192,10 @@ class Settings(BaseModel):
     @field_validator("*")
     @classmethod
     def _within_range(cls, value: Any, info: ValidationInfo) -> Any:
-        declared = declaration(cls.model_fields[str(info.field_name)])
-        if declared.low is not None and declared.high is not None:
-            numbers = value if isinstance(value, tuple) else (value,)
-            if not all(declared.low <= n <= declared.high for n in numbers if isinstance(n, int | float)):
-                raise ValueError("out of range")
+        if limits := _ranges(cls, False).get(str(info.field_name)):  # type: ignore[arg-type]
+            for number in value if isinstance(value, tuple) else (value,):
+                if isinstance(number, (int, float)) and not limits[0] <= number <= limits[1]:
+                    raise ValueError("out of range")
         return value
 
     def _explain(self, error: ValidationError) -> SettingError:

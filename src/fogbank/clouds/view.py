@@ -105,6 +105,7 @@ class CloudView:
         if clouds.melting:
             self._fronts.find(commands, clouds.melting, len(clouds.radii))
         beams = kernel(_BEAMS, "beams", **constants)
+        commands.overlap()
         commands.run("cloud beams", beams, bindings, (tiles[0] * self._lanes, tiles[1]))
         self._shadows.draw(commands, self._bins.bindings, quality.flat_clouds)
         commands.run("clouds", kernel(_VIEW, "trace", **constants | _PLAIN), bindings, self._plain)

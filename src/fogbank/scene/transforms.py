@@ -38,7 +38,10 @@ def corners(boxes: np.ndarray) -> np.ndarray:
 def bounds_of(points: np.ndarray) -> np.ndarray:
     """The (..., 2, 3) box around (..., N, 3) points."""
     by_axis = np.ascontiguousarray(np.swapaxes(points, -1, -2))  # NumPy reduces a short last axis ten times slower
-    return np.stack([by_axis.min(-1), by_axis.max(-1)], -2)
+    box = np.empty((*by_axis.shape[:-2], 2, by_axis.shape[-2]), by_axis.dtype)
+    np.minimum.reduce(by_axis, -1, out=box[..., 0, :])
+    np.maximum.reduce(by_axis, -1, out=box[..., 1, :])
+    return box
 
 
 def overlapping(a: np.ndarray, b: np.ndarray) -> np.ndarray:
