@@ -5,7 +5,7 @@ const SOFT = false;
 
 fn sample_at(p: vec3f) -> vec4f {
     let span = span_at(p);
-    let found = take_sample(body_of(span), span, p, voxel_job.direction, 0.0, 0u);
+    let found = take_sample(body_of(span), span, p, voxel_job.direction, 0.0, any_style(span.body));
     let billows = found.billow.peak * ramp(found.widths);
     var light = found.volume_light;
     if HAS_BILLOWS && billows > 0.0 {

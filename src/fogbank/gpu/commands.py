@@ -108,7 +108,7 @@ class Commands:
         """The encoder, outside any pass."""
         self._end_pass()
         if self._encoder is None:
-            self._encoder = native.create_encoder(gpu().device)
+            self._encoder = native.Encoder(gpu().device)
         return self._encoder
 
     def _timestamps(self, *names: str) -> native.Stamps:

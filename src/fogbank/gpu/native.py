@@ -79,8 +79,14 @@ def can_present(context: Any, device: wgpu.GPUDevice) -> bool:
     return bool(formats)
 
 
-def create_encoder(device: wgpu.GPUDevice) -> wgpu.GPUCommandEncoder:
-    return _api.GPUCommandEncoder("", lib.wgpuDeviceCreateCommandEncoder(device._internal, ffi.NULL), device)
+class Encoder(_api.GPUCommandEncoder):
+    """No Python runs as it is freed, where what a signal's handler raised would be lost."""
+
+    __del__ = int  # type: ignore[assignment]
+
+    def __init__(self, device: wgpu.GPUDevice) -> None:
+        raw = lib.wgpuDeviceCreateCommandEncoder(device._internal, ffi.NULL)
+        self._label, self._device, self._internal = "", device, ffi.gc(raw, lib.wgpuCommandEncoderRelease)
 
 
 def submit(device: wgpu.GPUDevice, encoder: wgpu.GPUCommandEncoder) -> None:

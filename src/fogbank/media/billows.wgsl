@@ -72,6 +72,11 @@ fn corner_weights(place: Place) -> mat2x4f {
     return mat2x4f(near, far) * (1.0 / max(dot(near + far, vec4f(1.0)), 1e-20));
 }
 
+// For a first guess. Given a constant one, the software driver compiles the kernel anew whenever that style changes.
+fn any_style(body: u32) -> u32 {
+    return body % MAX_BODIES;
+}
+
 fn style_at(texel: vec3i) -> u32 {
     return u32(textureLoad(tints, texel, 0).w * 255.0 + 0.5);
 }

@@ -39,11 +39,6 @@ fn media_between(origin: vec3f, run: vec3f) -> f32 {
     return depth;
 }
 
-// For a first guess. Given a constant one, the software driver compiles the kernel anew whenever that style changes.
-fn any_style(body: u32) -> u32 {
-    return body % MAX_BODIES;
-}
-
 fn transmittance_along(ray: u32) -> u32 {
     let optical_depth = media_between(batch_origin(ray), batch_run(ray));
     return bitcast<u32>(select(exp(-optical_depth), 0.0, optical_depth >= OPAQUE));
