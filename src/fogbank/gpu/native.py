@@ -82,7 +82,7 @@ def can_present(context: Any, device: wgpu.GPUDevice) -> bool:
 class Encoder(_api.GPUCommandEncoder):
     """No Python runs as it is freed, where what a signal's handler raised would be lost."""
 
-    __del__ = int  # type: ignore[assignment]
+    __del__ = int
 
     def __init__(self, device: wgpu.GPUDevice) -> None:
         raw = lib.wgpuDeviceCreateCommandEncoder(device._internal, ffi.NULL)
