@@ -4,7 +4,7 @@ import gc
 
 import numpy as np
 import pytest
-from helpers import ground, level, quad, scatter
+from helpers import box, ground, level, quad, scatter
 
 import fogbank as fb
 from benchmarks.shadow_probe import YARD_CAMERA, Probe, yard
@@ -162,3 +162,13 @@ def test_casters_are_culled_and_instanced(draws):
     assert (12, 3) in draws and sum(count * instances for count, instances in draws) < 0.15 * 80_000
     assert not probe.ask("medium", scatter((-3, -1, -3), (3, -0.5, 3), 2000), lamp=lamp)[:, 3].any()
     assert probe.lit(BOTH * 1.1, lamp=lamp).tolist() == [0, 1]
+
+
+def test_a_cascade_that_slides_changes_no_shadow_but_one_that_jumps_may():
+    world = fb.World(level(ground(half=400), box((-1, 0, -1), (1, 2, 1))))
+    renderer, revisions, slid = fb.Renderer(world, (16, 9)), [], False
+    for x in (*np.arange(0, 6, 0.25), 200):
+        renderer.render(fb.Camera((x, 2, 9), (x, 1, 0)))
+        revisions.append(renderer._shadows.revision)
+        slid |= 0 < x < 200 and "shadow maps" in renderer.timer.names
+    assert slid and len(set(revisions[:-1])) == 1 and revisions[-1] != revisions[0]

@@ -95,7 +95,7 @@ class Atlas:
         if motion.glass and len((wipes := _patches(tinted, True))[0]):
             self._glass_pass.record(commands, self._tints, views, wipes, [(motion.glass, tinted)])
         self.moments.update(commands, views, changed)
-        if maps != was or len(gone[0]):
+        if len(maps) != len(was) or not all(map(ShadowMap.is_like, maps, was)) or len(gone[0]):
             return True
         return any(len(views.footprints(joined(it), always | following)[0]) for it in (motion.gone, motion.come))
 

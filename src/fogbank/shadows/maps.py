@@ -67,6 +67,11 @@ class ShadowMap:
     sheet: object = None  # maps with equal sheets differ only in `slide`
     slide: Pair = (0, 0)  # texels
 
+    def is_like(self, other: "ShadowMap") -> bool:
+        """Whether it gives the same shadows, over much the same ground."""
+        slid = self.sheet is not None and self.sheet == other.sheet
+        return self is other or (slid and math.dist(self.slide, other.slide) < self.side / 4)
+
 
 @functools.lru_cache(16)
 def pack(blocks: tuple[Pair, ...]) -> tuple[list[Pair], Pair]:

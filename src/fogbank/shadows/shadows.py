@@ -32,7 +32,7 @@ class Shadows:
         self.bindings = Bindings(
             self._atlas.bindings, shadow_fit=self._sun.record, lamp_fits=self._lamps.record, shown_maps=self._shown
         )
-        self.revision = 0  # changes whenever a map's content does
+        self.revision = 0  # changes whenever a shadow does
         self.distance = 0.0  # how far from the camera the sun's cascades reach
         self.has_glass = False  # the constant HAS_GLASS, for any shader that looks shadows up
         self.filters = dict.fromkeys(_CONSTANTS.values(), False)  # more, for the `_on_surface` functions
