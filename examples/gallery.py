@@ -38,13 +38,13 @@ def example(name: str) -> Image.Image:
 
 PICTURES = {
     "showcase": partial(demo, "showcase", 1600),
-    "showcase-story": partial(demo, "showcase", 1584, 2.1, 5.6, 11.5),
+    "showcase-story": partial(demo, "showcase", 1584, 2.1, 5.1, 11.5),
     "clouds": partial(demo, "clouds", 1440),
     "clouds-evening": partial(demo, "clouds", 1440, 9, 14),
     "smoke": partial(demo, "smoke", 1280),
-    "shafts": partial(demo, "shafts", 960),
+    "shafts": partial(demo, "shafts", 1280),
     "shadows": partial(demo, "shadows", 960),
-    "fog": partial(demo, "fog", 960),
+    "fog": partial(demo, "fog", 1280),
     "steam-vent": partial(example, "steam_vent"),
 }
 
