@@ -219,21 +219,39 @@ fn batches_for(list: u32, count: u32) -> u32 {
     return (max(count, min(count, sharing(list).y) * sharing(list).x) + BATCH - 1u) / BATCH;
 }
 
-fn leave_over(pixel: vec2u, list: u32) {
-    let number = atomicAdd(&leftovers.counts[list], 1u);
-    leftovers.pixels[leftover_place(list, number)] = pixel.x | pixel.y << 16u;
-    if batches_for(list, number + 1u) > batches_for(list, number) {
-        atomicAdd(&leftover_groups[1], 1u);
+var<workgroup> listed: array<atomic<u32>, 2>;
+var<workgroup> list_starts: array<u32, 2>;
+
+// `marked` has a bit for each pixel of a block. A workgroup's are listed together, so that threads in step march like rays.
+fn leave_over(first: vec2u, marked: vec2u, list: u32, thread: u32) {
+    if thread < 2u {
+        atomicStore(&listed[thread], 0u);
+    }
+    workgroupBarrier();
+    let count = dot(countOneBits(marked), vec2u(1u));
+    var number = 0u;
+    if count > 0u {
+        number = atomicAdd(&listed[list], count);
+    }
+    workgroupBarrier();
+    if thread < 2u && atomicLoad(&listed[thread]) > 0u {
+        let added = atomicLoad(&listed[thread]);
+        let start = atomicAdd(&leftovers.counts[thread], added);
+        atomicAdd(&leftover_groups[1], batches_for(thread, start + added) - batches_for(thread, start));
+        list_starts[thread] = start;
+    }
+    workgroupBarrier();
+    for (var left = marked; any(left != vec2u(0u)); left &= left - vec2u(1u, u32(left.x == 0u))) {
+        let i = select(firstTrailingBit(left.x), 32u + firstTrailingBit(left.y), left.x == 0u);
+        leftovers.pixels[leftover_place(list, list_starts[list] + number)] = (first.x + i % BLOCK) | (first.y + i / BLOCK) << 16u;
+        number++;
     }
 }
 
 // A thread does a block of pixels, all between the same four taps.
 @compute @workgroup_size(16, 8)
-fn upsample(@builtin(global_invocation_id) id: vec3u) {
+fn upsample(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let first = id.xy * vec2u(BLOCK, SCALE);
-    if any(vec2i(first) >= view.size) {
-        return;
-    }
     let home = first / SCALE;
     let quad = quad_at(home);
     let effects = quad.effects;
@@ -254,6 +272,7 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
     }
     let per_gap = 1.0 / vec2f(max(tap_pixel(home + 1u) - tap_pixel(home), vec2i(1)));
 
+    var marked = vec2u(0u);
     for (var i = 0u; i < BLOCK * SCALE; i++) {
         let pixel = first + vec2u(i % BLOCK, i / BLOCK);
         let f = vec2f(pixel - home * SCALE) * per_gap;
@@ -276,10 +295,11 @@ fn upsample(@builtin(global_invocation_id) id: vec3u) {
             let differing = touched && (spread.w > 0.0 || spread.y > 0.02 * effects[0].y);
             let doubtful = select(total < select(0.3, 0.05, HAS_HAZE), total < 0.999, differing) || (shaft_edge && total > 0.999);
             if any(f > vec2f(0.0)) && (sharp || doubtful) {
-                leave_over(pixel, u32(touched));
+                marked |= vec2u(u32(i < 32u), u32(i >= 32u)) << vec2u(i % 32u);
             }
         }
     }
+    leave_over(first, marked, u32(touched), thread);
 }
 
 @compute @workgroup_size(64)
