@@ -50,7 +50,9 @@ def test_the_distance_field_is_in_metres_and_reads_back_as_a_solid(tmp_path):
     assert (solid & whole).sum() / (solid | whole).sum() > 0.9
 
 
-def test_a_flipbook_of_a_dissolving_cloud(screen, tmp_path):
+def test_a_flipbook_of_a_dissolving_cloud(screen, tmp_path, monkeypatch):
+    usual = fb.Quality.retraces_clouds
+    monkeypatch.setattr(fb.Quality, "retraces_clouds", lambda quality, _: usual(quality, 1080))  # as on a GPU
     scene = fb.Scene.load(EXAMPLE)
     path = bake.flipbook(scene, tmp_path, frames=6, size=288, diagonals=False)
     player, alpha = screen.player(path), cells(path, "color")[..., 3]

@@ -76,7 +76,8 @@ def test_a_wall_hides_what_lies_behind_it(z, shown):
     world = world_of(ball(), fb.Mesh.box((9, 9, 0.01), position=(0, 0, z)))
     camera = fb.Camera.orthographic((0, 0, 5), (0, 0, 0), 2.4)
     assert cover(world, camera).sum() / (np.pi * 40**2) == pytest.approx(shown, abs=0.02)
-    overlay = fb.Renderer(world_of(ball()), SIZE).overlay(camera, np.full(SIZE, 4.995 - z))
+    # The wall shades the cloud, and its colours decide which of its edges get more rays.
+    overlay = fb.Renderer(world, SIZE).overlay(camera, np.full(SIZE, 4.995 - z))
     assert 1 - overlay.transmittance() == pytest.approx(cover(world, camera), abs=0.04)
 
 

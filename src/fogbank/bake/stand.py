@@ -31,7 +31,9 @@ class Stand:
     def __init__(self, world: World, quality: str | Quality) -> None:
         self.world = world
         quality = quality if isinstance(quality, Quality) else Quality(quality)
-        self._quality = quality.replace(downscale=1, history=0, antialias=False)  # so light is exactly premultiplied
+        # Light must be exactly premultiplied. Which edges of clouds are traced again would differ from light to light.
+        samples = max(quality.cloud_samples, 2 if quality.retraces_clouds(1) else 1)
+        self._quality = quality.replace(downscale=1, history=0, antialias=False, cloud_edges=1, cloud_samples=samples)
         self._sparing_quality = self._quality.replace(downscale=min(quality.downscale, 2))
         self._view = View()
         self._sky_depth = Texture("scene depth", "r32uint", (1, 1), "read")

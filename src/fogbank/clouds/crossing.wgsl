@@ -137,7 +137,9 @@ fn cross_cloud(cloud: Cloud, ray: CloudRay, pen: Pen, span: vec2f) -> Crossing {
         let distance = cloud_distance(cloud, ray, s);
         if may_show {
             grazed = closer_dip(graze, vec2f(s, distance));
-            grazed.y = max(grazed.y, min(distance, nearest.y) - least * least); // as on a small lobe; a crease is no parabola
+            // It sinks no more than on a small lobe, since a crease is no parabola. Nor do two samples that nearly
+            // coincide give a slope, for a GPU's filtering rounds them.
+            grazed.y = max(grazed.y, min(distance, nearest.y) - least * min(least, 8.0 * abs(s - nearest.x)));
         } else {
             entry += clamp(distance * march.entry_rate, -0.5 * least, 0.5 * least);
         }
