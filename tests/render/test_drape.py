@@ -114,6 +114,19 @@ def test_a_unit_and_its_shadow_dissolve_over_its_fade():
         assert body_and_shadow(dt, radius) / whole == pytest.approx([share, share], abs=0.1)
 
 
+def test_skipped_frames_leave_a_unit_as_far_faded_as_drawn_ones():
+    world = fogged_world()
+    world.add(fb.Mesh.box(6, position=SEEN, unit=True, fade=0.5))
+    drawing, skipping = fb.Renderer(world, SIZE), fb.Renderer(world, SIZE)
+    for radius in (25, 3, 3, 25, 3):
+        world.step(0.1)
+        world.fog_of_war.update([(-3, 6)], radius=radius)
+        drawn = drawing.render(CAMERA).image()
+        skipping.skip()
+    assert np.array_equal(skipping.render(CAMERA).image(), drawn)
+    assert not np.array_equal(fb.Renderer(world, SIZE).render(CAMERA).image(), drawn)
+
+
 def test_no_unit_lingers_for_another_team():
     world = fogged_world()
     renderer, before = fb.Renderer(world, SIZE), picture(world, team=1)

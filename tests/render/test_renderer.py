@@ -153,7 +153,9 @@ def test_the_density_and_step_views_rise_with_what_they_show():
     assert shown("steps", 0.1, 0.3) > shown("steps", 0.1, 3) > 0
 
 
-def test_timings_name_the_passes(world):
+@pytest.mark.parametrize("in_passes", [False, True], ids=["a pass for each name", "as the adapter can"])
+def test_timings_name_the_passes(world, monkeypatch, in_passes):
+    monkeypatch.setitem(vars(gpu()), "can_time_in_passes", in_passes and gpu().can_time_in_passes)
     renderer = fb.Renderer(world, SIZE)
     assert renderer.timings() == {}
     renderer.render(side_camera())

@@ -2,7 +2,7 @@
 
 import collections
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -53,13 +53,9 @@ def _numbered(scene: Scene, job: Job, progress: Progress) -> tuple[str, str]:
     if not numbers:
         raise ValueError(f"--frames starts past the end: this movie has frames 0 to {len(times) - 1}")
     exposure = _expose(scene, job, times)
-    # A frame must not depend on which were drawn before it. So no light is kept between frames, and the world is
-    # brought up to date on skipped frames too: where smoke's pages lie on the GPU decides how lookups round.
+    # A frame must not depend on which were drawn before it, so no light is kept between them.
     scene.output.quality = scene.output.quality.replace(history=0)
-    for time in times[: numbers.start]:
-        scene.seek(time)
-        scene.world.density([(0, 0, 0)])
-    frames = _draw(scene, job, times[job.frames or slice(None)], exposure, progress)
+    frames = _draw(scene, job, times[job.frames or slice(None)], exposure, progress, skipped=times[: numbers.start])
     with ThreadPoolExecutor(WRITERS) as pool:  # on a GPU, compressing a frame takes far longer than drawing it
         saving: collections.deque[Future[None]] = collections.deque()
         for number, frame in zip(numbers, frames, strict=True):
@@ -87,8 +83,13 @@ def _expose(scene: Scene, job: Job, times: list[float]) -> Exposure:
     return choose_exposure(scene, times) if tone_mapped else Exposure()
 
 
-def _draw(scene: Scene, job: Job, times: list[float], exposure: Exposure, progress: Progress) -> Iterator[Frame]:
+def _draw(
+    scene: Scene, job: Job, times: list[float], exposure: Exposure, progress: Progress, skipped: Sequence[float] = ()
+) -> Iterator[Frame]:
     renderer = Renderer(scene.world, scene.output.size, exposure.quality(scene), **scene.viewer)
+    for time in skipped:  # units fade over these, and where smoke's pages come to lie decides how lookups round
+        scene.seek(time)
+        renderer.skip()
     for done, time in enumerate(times):
         progress(done, len(times))
         scene.seek(time)

@@ -1,20 +1,13 @@
 // Media as the camera sees them. Every SCALEth pixel is marched, the pixels between are interpolated, and those that
 // cannot be, at the edges of surfaces and of media, are marched too.
+#include "media/leftovers.wgsl"
 #include "media/trace.wgsl"
 
 const NEAR_VIEW_HEIGHT = 12.0; // metres
 const LEEWAY = 0.3;            // metres
 const SHAFT_CONTRAST = 5.0;    // times `refine`
 const LEFTOVER_EFFORT = 1.5;   // makes up for having no neighbours to blur with
-const FEW_RAYS = 20000u;
-const BATCH = 1152u;           // threads in each row of the leftovers' dispatch; 65,535 rows hold the largest picture
 const HAZE_SLACK = 0.05;       // the share by which a surface's depth may differ from a tap's, for haze
-
-// Two lists: pixels with only haze from the front, and those with more from the back.
-struct Leftovers {
-    counts: array<atomic<u32>, 2>,
-    pixels: array<u32>,
-}
 
 @bind var new_taps: texture_storage_2d<rgba32uint, write>;
 @bind var taps: texture_2d<u32>;
@@ -25,8 +18,6 @@ struct Leftovers {
 @bind var new_lamp_glows: texture_storage_2d<rgba16float, write>;
 @bind var lamp_glows: texture_2d<f32>;
 @bind var new_effect: texture_storage_2d<rgba16float, write>; // light and transmittance
-@bind var<storage, read_write> leftovers: Leftovers;
-@bind var<storage, read_write> leftover_groups: array<atomic<u32>, 3>;
 
 fn trace_alone(pixel: vec2i, start: f32, sampling: Sampling) -> vec4f {
     let tap = trace(pixel, start, sampling);
@@ -73,10 +64,7 @@ fn tap_pixel(tap: vec2u) -> vec2i {
 fn march_taps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
     let id = vec2u(thread.x / TAP_LANES, thread.y);
     if all(thread.xy == vec2u(0u)) {
-        atomicStore(&leftovers.counts[0], 0u);
-        atomicStore(&leftovers.counts[1], 0u);
-        atomicStore(&leftover_groups[0], BATCH / 64u);
-        atomicStore(&leftover_groups[1], 0u);
+        clear_leftovers();
     }
     let pixel = tap_pixel(id);
     var jitter = vec2f(0.5);
@@ -204,50 +192,6 @@ fn clear_of(span: vec2f, depths: vec4f) -> vec4f {
     return select(vec4f((depths > vec4f(span.y * (1.0 + 4.0 * HAZE_SLACK))) & vec4<bool>(!FOGGED)), vec4f(-1.0), before);
 }
 
-fn leftover_place(list: u32, number: u32) -> u32 {
-    return select(number, arrayLength(&leftovers.pixels) - 1u - number, list == 1u);
-}
-
-// For each list, the threads that share a ray, and the count past which none do, since those rays fill a GPU. Each thread
-// marches all of a ray's smoke.
-fn sharing(list: u32) -> vec2u {
-    return select(vec2u(LANES, 4u * FEW_RAYS), vec2u((LANES + 1u) / 2u, FEW_RAYS), list == 1u);
-}
-
-// The most that a list needs, up to this count.
-fn batches_for(list: u32, count: u32) -> u32 {
-    return (max(count, min(count, sharing(list).y) * sharing(list).x) + BATCH - 1u) / BATCH;
-}
-
-var<workgroup> listed: array<atomic<u32>, 2>;
-var<workgroup> list_starts: array<u32, 2>;
-
-// `marked` has a bit for each pixel of a block. A workgroup's are listed together, so that threads in step march like rays.
-fn leave_over(first: vec2u, marked: vec2u, list: u32, thread: u32) {
-    if thread < 2u {
-        atomicStore(&listed[thread], 0u);
-    }
-    workgroupBarrier();
-    let count = dot(countOneBits(marked), vec2u(1u));
-    var number = 0u;
-    if count > 0u {
-        number = atomicAdd(&listed[list], count);
-    }
-    workgroupBarrier();
-    if thread < 2u && atomicLoad(&listed[thread]) > 0u {
-        let added = atomicLoad(&listed[thread]);
-        let start = atomicAdd(&leftovers.counts[thread], added);
-        atomicAdd(&leftover_groups[1], batches_for(thread, start + added) - batches_for(thread, start));
-        list_starts[thread] = start;
-    }
-    workgroupBarrier();
-    for (var left = marked; any(left != vec2u(0u)); left &= left - vec2u(1u, u32(left.x == 0u))) {
-        let i = select(firstTrailingBit(left.x), 32u + firstTrailingBit(left.y), left.x == 0u);
-        leftovers.pixels[leftover_place(list, list_starts[list] + number)] = (first.x + i % BLOCK) | (first.y + i / BLOCK) << 16u;
-        number++;
-    }
-}
-
 // A thread does a block of pixels, all between the same four taps.
 @compute @workgroup_size(16, 8)
 fn upsample(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -304,26 +248,19 @@ fn upsample(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
 
 @compute @workgroup_size(64)
 fn march_leftovers(@builtin(global_invocation_id) id: vec3u) {
-    let hazy_batches = batches_for(0u, atomicLoad(&leftovers.counts[0]));
-    let list = u32(id.y >= hazy_batches);
-    let count = atomicLoad(&leftovers.counts[list]);
-    let lanes = select(sharing(list).x, 1u, count > sharing(list).y);
-    let lane = id.x % lanes;
-    let number = ((id.y - list * hazy_batches) * BATCH + id.x) / lanes;
-    let wanted = number < count;
-    let bits = leftovers.pixels[leftover_place(list, number)];
-    let pixel = vec2i(vec2u(bits & 0xffffu, bits >> 16u));
+    let it = leftover_for(id);
+    let pixel = it.pixel;
     var effect = vec4f(0.0);
-    if wanted {
+    if it.wanted {
         // Its neighbours have found where media begin, which spares it most of its steps.
         var start = view.depth_range.x;
         if SHORTCUT {
             start = max(least_of(quad_at(vec2u(pixel) / SCALE).first_touches) - LEEWAY, start);
         }
-        effect = trace_alone(pixel, start, Sampling(LEFTOVER_EFFORT, vec2f(0.5), f32(lane), f32(lanes)));
+        effect = trace_alone(pixel, start, Sampling(LEFTOVER_EFFORT, vec2f(0.5), f32(it.lane), f32(it.lanes)));
     }
-    effect = mean_of_lanes(effect, id.x % 64u, lanes);
-    if wanted && lane == 0u {
+    effect = mean_of_lanes(effect, id.x % 64u, it.lanes);
+    if it.wanted && it.lane == 0u {
         textureStore(new_effect, pixel, effect);
     }
 }

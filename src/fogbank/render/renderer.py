@@ -136,6 +136,12 @@ class Renderer:
         """For fogbank's later packages: `overlay`, with depth already on the GPU as scene/view.wgsl describes it."""
         return self._draw(camera, depth, debug)
 
+    def skip(self) -> None:
+        """Let a frame go by undrawn, so that units `fade` in later ones just as if it had been drawn."""
+        with Commands() as commands:
+            self._world.prepare(commands)
+            self._drape.update(commands, self._team, self.whole_smoke)
+
     @property
     def timer(self) -> Timer:
         """Assign {} to its `host` to have host time kept too."""

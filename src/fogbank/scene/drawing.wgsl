@@ -46,9 +46,12 @@ fn place_vertex(given: Vertex, clip_from_world: mat4x4f) -> Fragment {
     return Fragment(clip_from_world * vec4f(position, 1.0), position, normal, given.uv, color, instance.color.a, instance.presence);
 }
 
-// Whether a pixel is cut out of a masked material, or of a unit that dissolves. That goes by an even, fine pattern.
+// Whether a pixel is cut out of a masked material, or of a unit that dissolves. That goes by Bayer's pattern of 4 x 4,
+// which stays put as a shadow map slides.
 fn is_cut_out(at: Fragment, alpha: f32) -> bool {
-    return alpha < material.cutoff || fract(dot(at.clip.xy, vec2f(0.7548777, 0.5698403))) > at.presence + 1e-5;
+    let pixel = vec2u(at.clip.xy);
+    let digits = 2u * ((vec2u(pixel.x ^ pixel.y) >> vec2u(0u, 1u)) & vec2u(1u)) + ((pixel.yy >> vec2u(0u, 1u)) & vec2u(1u));
+    return alpha < material.cutoff || f32(4u * digits.x + digits.y) + 0.5 > 16.0 * at.presence;
 }
 
 fn surface_color(at: Fragment) -> vec4f {
