@@ -18,6 +18,7 @@ from fogbank.bake.stacks import Stacks
 from fogbank.bake.stand import DARK, WHITE, Exposure, Stand
 from fogbank.bake.subject import Source, Subject
 from fogbank.clouds.cloud import Cloud
+from fogbank.clouds.view import EDGE_BACKDROP
 from fogbank.formats.slices import atlas_layout
 from fogbank.gpu import Commands
 from fogbank.media.quality import Quality
@@ -118,7 +119,7 @@ def flipbook(
                 glow=_hue(next((cloud.glow for cloud in clouds), (0, 0, 0))),
                 diagonals=float(diagonals),
                 color_exposure=exposure if format == "png" else 0.0,
-                backdrop=0.3 if clouds else 1.0,  # as clouds/view.wgsl blends their edges
+                backdrop=EDGE_BACKDROP if clouds else 1.0,
                 ambient_range=highs["ambient"][0],
                 positive_range=highs["positive"],
                 negative_range=highs["negative"],

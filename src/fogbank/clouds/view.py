@@ -14,6 +14,7 @@ from fogbank.media.features import Features
 from fogbank.media.quality import Quality
 
 CLOUD_VIEWS = ("cloud_distance", "cloud_normal", "cloud_noise", "cloud_dissolve")
+EDGE_BACKDROP = 0.3  # the grey over which smoothed edges are blended: see `light_over`
 _BEAMS, _VIEW = "clouds/beams.wgsl", "clouds/view.wgsl"
 _SEEN_TEXELS, _SEEN_ROW = (int(constant("clouds/seen.wgsl", name)) for name in ("SEEN_TEXELS", "SEEN_ROW"))
 _MOST_BOUND = 1 << 27  # bytes: WebGPU's default limit. Past 16 million edges, a pixel keeps its one ray
@@ -65,7 +66,7 @@ class CloudView:
         clouds, bindings, samples = self._clouds, self.bindings, quality.cloud_samples
         self.is_among = behind is not None
         retrace = quality.retraces_clouds(size[1])
-        backdrop = 0.3 if quality.antialias else 0.9999
+        backdrop = EDGE_BACKDROP if quality.antialias else 0.9999
         low, high = np.zeros((2, 3)) if behind is None else behind
         self._bins.job.set(
             pixel=pixel_size,

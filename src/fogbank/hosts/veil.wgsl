@@ -1,5 +1,6 @@
 // Patches of fog of war's overlay, as the pixels of a pygame surface. The nodes of its lattice are SPACING pixels apart.
-#include "render/finish.wgsl"
+#include "gpu/threads.wgsl"
+#include "scene/srgb.wgsl"
 #include "vision/overlay.wgsl"
 
 struct VeilJob {

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from fogbank.gpu import Bindings, Kernel, Record, gpu, kernel, sampler, struct
-from fogbank.media.features import Features
+from fogbank.media.features import Features, smoke_features
 from fogbank.media.haze import Air
 from fogbank.media.noise import noise_bindings
 from fogbank.media.pages import MAX_BODIES, Pages
@@ -71,3 +71,9 @@ class Media:
         """A shader that marches."""
         clouds = self.clouds.query_features if self.clouds else {}
         return kernel(path, entry, **self.features(), HAS_CLOUDS=bool(clouds), **clouds, **constants)
+
+    def general_kernel(self, path: str, entry: str, **constants: int) -> Kernel:
+        """The same in one form for any smoke and, if there are clouds, for any clouds."""
+        clouds = {name: value or True for name, value in self.clouds.query_features.items()} if self.clouds else {}
+        features = {**self.features(), **smoke_features(mixed=True)}
+        return kernel(path, entry, **features, HAS_CLOUDS=bool(clouds), **clouds, **constants)

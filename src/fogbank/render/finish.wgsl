@@ -2,6 +2,7 @@
 #include "gpu/threads.wgsl"
 #include "render/bloom.wgsl"
 #include "render/surfaces.wgsl"
+#include "scene/srgb.wgsl"
 #include "scene/tone.wgsl"
 
 const EDGE_SEARCH = 12; // pixels
@@ -93,10 +94,6 @@ fn antialiased(pixel: vec2i) -> vec3f {
     // Blending by brightness keeps the step from showing beside something very bright.
     let weights = vec2f(1.0 - covered, covered) * (1.01 - vec2f(own * own, other * other));
     return (weights.x * light + weights.y * beside) / (weights.x + weights.y);
-}
-
-fn srgb_from_linear(light: vec3f) -> vec3f {
-    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308));
 }
 
 fn pixel_of(index: u32) -> vec2i {

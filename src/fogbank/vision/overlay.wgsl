@@ -1,4 +1,5 @@
 // The fog as an RGBA picture, for a 2D game to draw over its map.
+#include "scene/srgb.wgsl"
 #include "vision/shown.wgsl"
 
 const RUN = 16u; // pixels of a row that one thread draws
@@ -46,8 +47,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let place = place_of(x, y);
         let veil = veil_at(place);
         let color = veil.rgb / max(veil.a, 1e-6);
-        let encoded = select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color <= vec3f(0.0031308));
-        let packed = pack4x8unorm(vec4f(encoded, veil.a));
+        let packed = pack4x8unorm(vec4f(srgb_from_linear(color), veil.a));
         let texel = texel_of(place);
         let plain = is_plain(texel);
         loop {
