@@ -78,7 +78,7 @@ def test_a_wall_hides_what_lies_behind_it(z, shown):
     assert cover(world, camera).sum() / (np.pi * 40**2) == pytest.approx(shown, abs=0.02)
     # The wall shades the cloud, and its colours decide which of its edges get more rays.
     overlay = fb.Renderer(world, SIZE).overlay(camera, np.full(SIZE, 4.995 - z))
-    assert 1 - overlay.transmittance() == pytest.approx(cover(world, camera), abs=0.04)
+    assert 1 - overlay.transmittance() == pytest.approx(cover(world, camera), abs=0.01)
 
 
 def test_a_thin_cloud_a_volume_and_a_far_cloud_are_layered_in_order():
