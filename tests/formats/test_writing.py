@@ -2,7 +2,6 @@
 
 import io
 import sys
-import zlib
 
 import av
 import numpy as np
@@ -15,8 +14,7 @@ from scipy.ndimage import uniform_filter
 from fogbank.formats.atomic import replacing
 from fogbank.formats.errors import FileError
 from fogbank.formats.movies import write_movie
-from fogbank.formats.pictures import write_exr, write_png
-from fogbank.formats.png import png_bytes
+from fogbank.formats.pictures import png_bytes, write_exr, write_png
 
 BLACK = np.zeros((16, 16, 3), np.uint8)
 
@@ -62,12 +60,9 @@ def test_a_target_that_cannot_be_written(tmp_path):
 @pytest.mark.parametrize(
     ("shape", "dtype"), [((1, 1, 3), "u1"), ((700, 501, 4), "u1"), ((1024, 1023), "u1"), ((601, 900), "u2")]
 )
-def test_a_png_of_any_layout_and_number_of_strips_reads_back(rng, shape, dtype):
+def test_a_png_of_any_layout_reads_back(rng, shape, dtype):
     pixels = rng.integers(np.iinfo(dtype).max, size=shape, dtype=dtype, endpoint=True)[::-1]
-    data = png_bytes(pixels)
-    Image.open(io.BytesIO(data)).verify()
-    assert len(zlib.decompress(data[41:-16])) == pixels.nbytes + len(pixels)  # Pillow does not check the stream's end
-    assert_array_equal(Image.open(io.BytesIO(data)), pixels)
+    assert_array_equal(Image.open(io.BytesIO(png_bytes(pixels))), pixels)
 
 
 def test_png_is_lossless(tmp_path):

@@ -11,8 +11,7 @@ from fogbank.app.exposure import Exposure, choose_exposure
 from fogbank.app.job import MOVIES, Job
 from fogbank.app.reporting import Progress, progress_bar
 from fogbank.formats.movies import check_gif, write_movie
-from fogbank.formats.pictures import write_exr, write_png
-from fogbank.formats.png import WRITERS
+from fogbank.formats.pictures import WRITERS, write_exr, write_png
 from fogbank.render.debug import TONE_MAPPED
 from fogbank.render.frame import Frame
 from fogbank.render.renderer import Renderer

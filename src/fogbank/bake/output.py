@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from fogbank import checks
 from fogbank.formats.errors import FileError
-from fogbank.formats.png import WRITERS
+from fogbank.formats.pictures import WRITERS
 from fogbank.formats.volumes import GENERATOR, VERSION, read_manifest
 
 Folder = str | os.PathLike[str]

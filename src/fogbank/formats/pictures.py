@@ -4,9 +4,11 @@ import io
 import os
 
 import numpy as np
+from PIL import Image
 
 from fogbank.formats.atomic import replacing
-from fogbank.formats.png import png_bytes
+
+WRITERS = min(os.cpu_count() or 1, 8)  # threads that are worth giving to compression
 
 
 def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8) -> np.ndarray:
@@ -15,6 +17,12 @@ def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8
     if image.ndim != 3 or image.shape[2] != 3 or not image.size or not np.issubdtype(image.dtype, dtype):
         raise ValueError(f"{name} must be an (H, W, 3) {dtype.__name__} array, not {image.shape} {image.dtype}")
     return image
+
+
+def png_bytes(image: np.ndarray) -> bytes:
+    """`image` is (H, W), (H, W, 3) or (H, W, 4) uint8, or grey uint16. It is compressed for speed rather than size."""
+    Image.fromarray(image).save(stream := io.BytesIO(), "PNG", compress_level=1)
+    return stream.getvalue()
 
 
 def write_png(path: str | os.PathLike[str], image: np.ndarray) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from fogbank.formats.png import png_bytes
+from fogbank.formats.pictures import png_bytes
 from fogbank.gpu import Bindings, Buffer, Commands, Record, kernel, struct
 from fogbank.render.bloom import Bloom
 from fogbank.turns import takes_turns

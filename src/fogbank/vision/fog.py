@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from fogbank import checks
 from fogbank.formats.maps.map import Map
-from fogbank.formats.png import png_bytes
+from fogbank.formats.pictures import png_bytes
 from fogbank.gpu import Bindings, Commands, Timer
 from fogbank.turns import takes_turns
 from fogbank.vision import saving

@@ -11,7 +11,7 @@ import numpy as np
 from fogbank.formats.atomic import replacing
 from fogbank.formats.gltf.materials import WRAPS
 from fogbank.formats.model import Material, Part
-from fogbank.formats.png import png_bytes
+from fogbank.formats.pictures import png_bytes
 
 _FLOAT, _UNSIGNED = 5126, 5125
 _WRAP_CODES = {name: code for code, name in WRAPS.items()}
