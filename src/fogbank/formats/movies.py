@@ -102,8 +102,8 @@ def _write_mp4(path: str | os.PathLike[str], frames: Iterator[np.ndarray], fps: 
                 options = {"crf": "16", "preset": "fast", "aq-mode": "3"}
                 stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
                 assert isinstance(stream, av.VideoStream)
-                stream.width, stream.height, stream.pix_fmt = width + width % 2, height + height % 2, "yuv420p"
                 codec = stream.codec_context
+                codec.width, codec.height, codec.pix_fmt = width + width % 2, height + height % 2, "yuv420p"
                 codec.colorspace = codec.color_primaries = codec.color_trc = BT709
                 codec.color_range = ColorRange.MPEG
                 codec.thread_type = "AUTO"
