@@ -97,10 +97,11 @@ def effect_time(world, advance, frames, quality="high", size=None, judged=1):
     for camera in cameras:
         bare_calls.append(milliseconds(functools.partial(renderer.render, camera)))
         bare.append(renderer.timings()["surfaces"])
-    effects = {name: spent for name, spent in passes.items() if not name.startswith(LEVEL_PASSES) and np.median(spent)}
+    effects = {name: spent for name, spent in passes.items() if not name.startswith(LEVEL_PASSES)}
     effects["added to surfaces"] = np.maximum(passes["surfaces"] - bare, 0)
     total = float(np.median(sum(effects.values())))
-    report("device", total, note=", ".join(f"{name} {np.median(spent):.3f}" for name, spent in effects.items()))
+    usual = {name: np.median(spent) for name, spent in effects.items()}
+    report("device", total, note=", ".join(f"{name} {spent:.3f}" for name, spent in usual.items() if spent))
     report("device, drawing the level", np.median(passes["geometry"] + bare))
     report("Python call", np.median(calls), note=f"{np.median(bare_calls):.3f} with no effects")
     report("GPU memory, level and picture included", memory, "MB")

@@ -103,3 +103,33 @@ def test_types_that_are_looked_up_are_those_that_cffi_would_parse():
     parser = ffi._parser
     for text in ("WGPUBufferDescriptor *", "WGPUBindGroupEntry[]", "WGPUFeatureName[]", "WGPUBuffer", "uint32_t *"):
         assert parser.parse_type(text) == type(parser).parse_type(parser, text)
+
+
+APPENDING = """
+@bind var<storage, read_write> digits: u32;
+
+@compute @workgroup_size(1)
+fn main() {
+    digits = 10u * digits + DIGIT;
+}
+"""
+
+
+def test_work_that_is_put_off_keeps_its_order_and_is_never_lost(shader):
+    path, digits, commands = shader(APPENDING), Buffer("digits"), Commands()
+    bindings = Bindings(digits=digits)
+
+    def append(digit, **room):
+        commands.run("digits", kernel(path, DIGIT=digit), bindings, 1, **room)
+
+    with commands.putting_off():
+        for digit in (3, 5, 6):
+            append(digit)
+    append(1)
+    append(2, room=True)
+    append(4)
+    commands.catch_up()
+    with commands.putting_off():
+        append(8)
+    append(7)
+    assert commands.read(digits, np.uint32, (1,)) == 12345678

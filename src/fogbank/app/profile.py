@@ -83,13 +83,14 @@ def _times(samples: list[Sample]) -> Iterator[str]:
     """A pass's medians are over the frames that ran it, so that rare work shows its true size."""
     names = dict.fromkeys(name for sample in samples for name in (*sample.host, *sample.device))
     columns = [sample.device for sample in samples], [sample.host for sample in samples]
-    yield f"{'pass':28}{'device ms':>12}{'host ms':>12}{'frames':>9}"
+    width = max(28, *map(len, names))
+    yield f"{'pass':{width}}{'device ms':>12}{'host ms':>12}{'frames':>9}"
     for name in sorted(names, key=lambda name: name == "submit"):
         cells = [[frame[name] for frame in column if name in frame] for column in columns]
-        yield f"{name:28}{''.join(map(_median, cells))}{max(map(len, cells)):9}"
+        yield f"{name:{width}}{''.join(map(_median, cells))}{max(map(len, cells)):9}"
     totals = [[sum(frame.values()) for frame in column if frame] for column in columns]
-    yield f"{'total':28}{''.join(map(_median, totals))}{len(samples):9}"
-    yield f"{'slowest frame':28}{''.join(_median(sorted(column)[-1:]) for column in totals)}"
+    yield f"{'total':{width}}{''.join(map(_median, totals))}{len(samples):9}"
+    yield f"{'slowest frame':{width}}{''.join(_median(sorted(column)[-1:]) for column in totals)}"
 
 
 def _median(values: list[float]) -> str:

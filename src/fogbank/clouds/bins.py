@@ -60,7 +60,7 @@ class Bins:
         words = -(-len(shown) // 32)
         self.job.set(count=len(shown), words=words)
         self.lines.reserve(4 * words * int(lines.sum()))
-        commands.run("cloud bins", kernel(_SHADER, "bin"), self.bindings, (64 * words, len(lenses)))
+        commands.run("cloud bins", kernel(_SHADER, "bin"), self.bindings, (64 * words, len(lenses)), room=True)
 
     def may_precede(self, box: np.ndarray, eye: np.ndarray | None) -> bool:
         """False if no ray meets a cloud before it has left this box. `eye` is None where rays are parallel."""

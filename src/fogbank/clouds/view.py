@@ -62,7 +62,7 @@ class CloudView:
         behind: np.ndarray | None,
         debug: str | None,
     ) -> None:
-        """`behind` is a box round the media and glass, if any of them may lie behind a cloud."""
+        """`behind` is a box round the media and glass, if any of them may lie behind a cloud. Rays are put off."""
         clouds, bindings, samples = self._clouds, self.bindings, quality.cloud_samples
         self.is_among = behind is not None
         retrace = quality.retraces_clouds(size[1])
@@ -107,14 +107,16 @@ class CloudView:
             self._fronts.find(commands, clouds.melting, len(clouds.radii))
         beams = kernel(_BEAMS, "beams", **constants)
         commands.overlap()
-        commands.run("cloud beams", beams, bindings, (tiles[0] * self._lanes, tiles[1]))
+        commands.run("cloud beams", beams, bindings, (tiles[0] * self._lanes, tiles[1]), room=True)
         self._shadows.draw(commands, self._bins.bindings, quality.flat_clouds)
-        commands.run("clouds", kernel(_VIEW, "trace", **constants | _PLAIN), bindings, self._plain)
-        if constants["UNUSUAL"]:
-            commands.run("clouds", kernel(_VIEW, "trace", **constants), self._for_unusual, self._unusual)
-        if retrace:
-            threads = 32 * tiles[0], tiles[1]  # each workgroup takes edges until none is left
-            commands.run("cloud edges", kernel(_VIEW, "retrace", **constants), bindings, threads)
+        commands.catch_up()
+        with commands.putting_off():
+            commands.run("clouds", kernel(_VIEW, "trace", **constants | _PLAIN), bindings, self._plain)
+            if constants["UNUSUAL"]:
+                commands.run("clouds", kernel(_VIEW, "trace", **constants), self._for_unusual, self._unusual)
+            if retrace:
+                threads = 32 * tiles[0], tiles[1]  # each workgroup takes edges until none is left
+                commands.run("cloud edges", kernel(_VIEW, "retrace", **constants), bindings, threads)
 
     def _compile_ahead(self, constants: Features) -> None:
         """On a GPU, neither a first dissolve nor a first smoke behind a cloud should have to wait for a compiler."""

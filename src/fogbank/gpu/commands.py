@@ -1,10 +1,12 @@
 """Records named passes, submits them once, times them and reads results back."""
 
+import contextlib
 import functools
+import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import wgpu
@@ -19,6 +21,7 @@ from fogbank.turns import in_turn
 
 _MAX_STAMPS = 256
 _GROUPS_PER_ROW = 32768  # as in gpu/threads.wgsl
+Threads = int | tuple[int, ...] | Buffer
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,19 @@ class Draw:
     indices: Buffer
     index_count: int
     instances: int = 1
+
+
+class _Dispatch(NamedTuple):
+    name: str
+    kernel: Kernel
+    bindings: Bindings
+    threads: Threads
+    times: int
+
+    def size(self) -> float:
+        if isinstance(self.threads, Buffer):
+            return math.inf
+        return math.prod(self.threads) if isinstance(self.threads, tuple) else self.threads
 
 
 class Timer:
@@ -91,6 +107,8 @@ class Commands:
         self._encoder: wgpu.GPUCommandEncoder | None = None
         self._pass: native.ComputePass | None = None
         self._name = ""
+        self._waiting: list[_Dispatch] = []
+        self._putting_off = False
         self._lap = timer.lap if timer is not None and timer.host is not None else None
         if timer is not None:
             timer.start()
@@ -106,6 +124,11 @@ class Commands:
     @property
     def encoder(self) -> wgpu.GPUCommandEncoder:
         """The encoder, outside any pass."""
+        if self._putting_off:
+            self.catch_up()
+        return self._outside_passes()
+
+    def _outside_passes(self) -> wgpu.GPUCommandEncoder:
         self._end_pass()
         if self._encoder is None:
             self._encoder = native.Encoder(gpu().device)
@@ -119,6 +142,23 @@ class Commands:
         timer.names += names
         return timer.queries, len(timer.names) - len(names)
 
+    @contextlib.contextmanager
+    def putting_off(self) -> Iterator[None]:
+        """Dispatches in this block wait, in order, for others that leave a GPU `room`, or for `catch_up` or `submit`.
+
+        Until then, nothing may use what they write.
+        """
+        self._putting_off = True
+        try:
+            yield
+        finally:
+            self._putting_off = False
+
+    def catch_up(self) -> None:
+        """Record what has been put off."""
+        while self._waiting:
+            self._record(work := self._waiting.pop(0), work.name)
+
     def overlap(self) -> None:
         """Let a GPU run the next dispatches side by side, as far as none writes what another uses."""
         # wgpu moves the waits for earlier work to the start of a pass, and otherwise puts them between dispatches.
@@ -130,23 +170,40 @@ class Commands:
             self._pass = None
 
     def run(
-        self, name: str, kernel: Kernel, bindings: Bindings, threads: int | tuple[int, ...] | Buffer, times: int = 1
+        self, name: str, kernel: Kernel, bindings: Bindings, threads: Threads, times: int = 1, room: bool = False
     ) -> None:
         """Dispatch at least `threads` threads, or as many workgroups as a buffer says.
 
         Dispatches in a row with one `name` are timed together. With a single count, the shader calls `thread_index`.
+        One that mostly waits for memory has `room` beside it for the first of those that were put off.
         """
         if threads == 0:
             return
-        if self._lap:
-            self._lap(name, True)
-        self._dispatch(name, kernel, bindings, threads, times)
-        if self._lap:
-            self._lap(name)
+        work = _Dispatch(name, kernel, bindings, threads, times)
+        if self._putting_off:
+            self._waiting.append(work)
+        elif room and self._waiting:
+            self._record_together(work, self._waiting.pop(0))
+        else:
+            self._record(work, name)
 
-    def _dispatch(
-        self, name: str, kernel: Kernel, bindings: Bindings, threads: int | tuple[int, ...] | Buffer, times: int
-    ) -> None:
+    def _record_together(self, work: _Dispatch, other: _Dispatch) -> None:
+        """A timestamp between the two would part them, so a GPU times them as one."""
+        both = "" if gpu().software else f"{work.name} + {other.name}"
+        self.overlap()
+        for it in sorted((work, other), key=_Dispatch.size):  # the smaller would otherwise wait for a place
+            self._record(it, both or it.name)
+        if both:  # more of the first's name may join them
+            self._name = work.name
+
+    def _record(self, work: _Dispatch, timed_as: str) -> None:
+        if self._lap:
+            self._lap(work.name, True)
+        self._dispatch(timed_as, *work[1:])
+        if self._lap:
+            self._lap(work.name)
+
+    def _dispatch(self, name: str, kernel: Kernel, bindings: Bindings, threads: Threads, times: int) -> None:
         if self._pass is None or (name != self._name and self._timer is not None):
             self._pass, self._name = self._pass_for(name), name
         self._pass.bind(kernel.pipeline, bindings.group(kernel))
@@ -162,14 +219,14 @@ class Commands:
             self._pass.dispatch(*groups)
         for slot in kernel.layered:
             if isinstance(written := bindings.find(slot.name), Texture):
-                written.copy_layers(self.encoder)
+                written.copy_layers(self._outside_passes())
 
     def _pass_for(self, name: str) -> native.ComputePass:
         """A pass of WebGPU's costs the host and the device time, so one serves many names where the adapter allows."""
         if not gpu().can_time_in_passes:
-            return native.ComputePass(self.encoder, self._timestamps("", name))
+            return native.ComputePass(self._outside_passes(), self._timestamps("", name))
         if (shared := self._pass) is None:
-            shared = native.ComputePass(self.encoder)
+            shared = native.ComputePass(self._outside_passes())
             shared.owed = self._timestamps("")
         shared.stamp()
         shared.owed = self._timestamps(name)
@@ -190,6 +247,7 @@ class Commands:
         return native.RasterPass(self.encoder, target.binding, is_depth, clear, self._timestamps("", name))
 
     def submit(self) -> None:
+        self.catch_up()
         if self._encoder is not None:
             encoder, self._encoder = self.encoder, None
             try:
@@ -206,6 +264,7 @@ class Commands:
         """Submit, wait, and return a copy of the start of `buffer`."""
         result = np.empty(shape, dtype) if out is None else out
         nbytes = -(-result.nbytes // 4) * 4
+        self.catch_up()
         staging = _staging()
         staging.reserve(nbytes)
         self.encoder.copy_buffer_to_buffer(buffer.raw, 0, staging.raw, 0, nbytes)

@@ -81,7 +81,6 @@ class MediaLight:
         self._boxes: np.ndarray | None = None
         self._renewal = Renewal(media)
         self._volume_keys: list[tuple[object, ...]] = []
-        self._owed: tuple[Kernel, int] | None = None
         self._cloud_columns = 0
 
     def compile(self, features: Features, quality: Quality) -> None:
@@ -121,10 +120,11 @@ class MediaLight:
             return
         turn, turns, fleeting = share
         groups = -(-int(self._tile_count.values["columns"]) // (64 * turns))
-        # The sweep has few threads and long waits. When history allows, it runs beside a later pass: see `sweep`.
+        # The sweep has few threads and long waits. When history allows, it runs beside a later pass.
         late = turns > 1 and not media.volumes.flows
+        sweep = "media shadow", kernel(_SWEEP, **features), self.bindings, 64 * groups
         if not late:
-            commands.run("media shadow", kernel(_SWEEP, **features), self.bindings, 64 * groups)
+            commands.run(*sweep, room=True)
 
         stale = self._stale_volumes(quality)
         self._job.values["sides"] = _sides(clip_from_world) if fleeting and clip_from_world is not None else 0
@@ -134,14 +134,15 @@ class MediaLight:
             if quality.coarse_light:
                 self._coarse.resize(tuple(side // 9 * 5 for side in self._billows.size))
             for program, each in _lighting_passes(features, quality):
-                commands.run("media light", program, self.bindings, -(-pages // turns) * each)
+                commands.run("media light", program, self.bindings, -(-pages // turns) * each, room=True)
         if stale:
             side = quality.light_grid
             self._volumes.resize((side, side, side * len(media.volumes.flows)))
             threads = (side, side, -(-side * stale.bit_length() // turns))
             commands.run("media light", kernel(_CACHE, "light_volumes"), self.bindings, threads)
         if late:
-            self._owed = kernel(_SWEEP, **features), 64 * groups
+            with commands.putting_off():
+                commands.run(*sweep)
 
     def _stale_volumes(self, quality: Quality) -> int:
         """A bit for each. A grid's light lasts until it or the sun changes; a shape's noise never rests."""
@@ -149,13 +150,6 @@ class MediaLight:
         before, self._volume_keys = self._volume_keys, [(sun, volume.revision, len(volumes)) for volume in volumes]
         kept = (it.shape is None and self._volume_keys[i : i + 1] == before[i : i + 1] for i, it in enumerate(volumes))
         return sum(1 << i for i, keep in enumerate(kept) if not keep)
-
-    def sweep(self, commands: Commands, name: str) -> None:
-        """Draw the shadows that `update` put off, in a pass that does not read them."""
-        if owed := self._owed:
-            self._owed = None
-            commands.overlap()
-            commands.run(name, owed[0], self.bindings, owed[1])
 
     def _fit_tiles(self, quality: Quality) -> None:
         boxes = self._media.boxes

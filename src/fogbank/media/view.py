@@ -1,16 +1,14 @@
 """Draws media for one view, into a texture of light and transmittance."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from fogbank.gpu import Bindings, Buffer, Commands, Kernel, Record, Texture, gpu, kernel, struct
+from fogbank.gpu.commands import Threads
 from fogbank.media.features import Features
 from fogbank.media.quality import Quality
 
 MEDIA_VIEWS = ("density", "transmittance", "light", "steps", "shafts")  # DEBUG, from 1, in media/trace.wgsl
 _SHADER = "media/view.wgsl"
-Threads = tuple[int, ...] | Buffer
 _Pass = tuple[str, Kernel, Threads]
 
 
@@ -85,17 +83,9 @@ class MediaView:
         return [(name, kernel(_SHADER, entry, **constants, **features), threads) for name, entry, threads in steps]
 
     def draw(
-        self,
-        commands: Commands,
-        features: Features,
-        sweep: Callable[[Commands, str], None],
-        debug: str | None = None,
-        glass: Texture | None = None,
+        self, commands: Commands, features: Features, debug: str | None = None, glass: Texture | None = None
     ) -> None:
-        """Fill `effect` with the media in front of the scene, or else of a layer of `glass` with that depth.
-
-        `sweep` is called in the longest pass that reads no shadow of media.
-        """
+        """Fill `effect` with the media in front of the scene, or else of a layer of `glass` with that depth."""
         bindings = self._bindings
         if glass is not None:
             bindings = self._for_glass.setdefault(glass, Bindings(bindings, scene_depth=glass))
@@ -103,6 +93,5 @@ class MediaView:
             for texture in (self._rough_taps, self._glow, self._lamp_glow):
                 texture.resize(self._taps.size)
         for name, program, threads in self.passes(features, debug, glass is not None):
-            if name == "upsample" or not features["HAS_HAZE"] or self._scale == 1:
-                sweep(commands, name)
-            commands.run(name, program, bindings, threads)
+            # What is put off may be drawing the shadows of media, which rays through haze read.
+            commands.run(name, program, bindings, threads, room=name == "upsample" or not features["HAS_HAZE"])

@@ -41,6 +41,9 @@ class Drape:
         if fog is None:
             self.features, self.revision = {"FOGGED": False}, None
             return poses, lamps
+        with commands.putting_off():  # only media and the lighting of surfaces read these
+            self.bindings.inherit(fog.shown(commands, team, world.stage.origin[::2]))
+            self._find_whole_smokes(commands, fog, whole_smoke)
         units = world.stage.setting("unit").nonzero()[0]
         others: dict[object, Any] = {lamp: lamp.position[::2] for lamp in lamps if lamp.fleeting}
         others |= {cloud: world.cloud_position(cloud)[::2] for cloud in world.clouds.units}
@@ -51,9 +54,7 @@ class Drape:
             self.hidden_clouds = [cloud for cloud in world.clouds.units if cloud in unseen]
             lamps = {lamp: share for lamp, share in lamps.items() if lamp not in unseen}
             poses = self._presence.shown(units, seen[: len(units)], world.time, (id(fog), team))
-        self.bindings.inherit(fog.shown(commands, team, world.stage.origin[::2]))
         self.features = {"FOGGED": True, "SIGHT": _SHADER}
-        self._find_whole_smokes(commands, fog, whole_smoke)
         self.revision = (id(fog), team, fog.planes.revision, fog.clock.now, fog.settings.revision, list(self._fills))
         return poses, lamps
 

@@ -95,22 +95,26 @@ class Effects:
         """With `in_view`, what lies outside the shot may be left unlit."""
         shot = self._shot
         self._features = features
+        if not self._has_clouds:  # or all that was put off is theirs
+            commands.catch_up()
         revisions = revision, self._world.clouds.revision
         self._light.update(commands, shot.quality, features, revisions, shot.clip_from_world if in_view else None)
         if self._has_media or not gpu().software:
             self._media.aim(shot.size, shot.pixel_size, shot.quality, shadow_distance)
         if self._has_media and self._has_clouds and self._clouds.is_among:
+            commands.catch_up()
             self._merge.veil(commands, self._draw_media(commands, self._clouds.depth))
 
     def _draw_media(self, commands: Commands, depth: Texture | None) -> Texture:
         debug = self._shot.debug
-        self._media.draw(commands, self._features, self._light.sweep, debug if debug in MEDIA_VIEWS else None, depth)
+        self._media.draw(commands, self._features, debug if debug in MEDIA_VIEWS else None, depth)
         return self._media.effect
 
     def draw(self, commands: Commands, glass: Texture | None = None) -> Texture:
         """The light and transmittance of all in front of the scene, or else of a layer of `glass` with that depth."""
         debug = self._shot.debug
         drawn = self._draw_media(commands, glass) if self._has_media else None
+        commands.catch_up()
         if self._has_clouds:
             alone = drawn is None and not self._has_glass
             drawn = self._clouds.far if alone else self._merge.merge(commands, drawn, glass, debug)

@@ -92,9 +92,6 @@ class Shown:
             program = kernel(SHADER, "lay_out", FADING=fading)
             commands.run("fog of war", program, self._laying, self._bits.size)
             self._laid_out, self._softened, self._has_tops = revisions, None, False
-        if view is None and settings.top_reach and not self._has_tops:
-            commands.run("fog of war", kernel("vision/tops.wgsl"), self._softening, self._tops.size)
-            self._has_tops = True
         first, end = wanted = self._texels(view) if view else self._whole
         if self._softened not in (wanted, self._whole):
             tiled, (across, down) = (
@@ -106,6 +103,9 @@ class Shown:
             self._soften_job.set(first=first)
             commands.run("fog of war", program, self._softening, (down * max(lanes // 8, 1), across * min(lanes, 8)))
             self._softened = wanted
+        if view is None and settings.top_reach and not self._has_tops:
+            commands.run("fog of war", kernel("vision/tops.wgsl"), self._softening, self._tops.size)
+            self._has_tops = True
 
     def _describe(self, settings: FogSettings, corner: np.ndarray, progress: float | None, walled: bool) -> None:
         grid = self._grid

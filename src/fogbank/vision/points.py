@@ -46,7 +46,7 @@ class Points:
             self._listed.wipe(commands, 16)
             self._answers.wipe(commands, 4 + 4 * len(points))
             threads = len(points) * -(-len(some) // _UNITS_A_THREAD)
-            commands.run("pairs", kernel(_SHADER, "pair_up", **some.kinds()), bindings, threads)
+            commands.run("pairs", kernel(_SHADER, "pair_up", **some.kinds()), bindings, threads, room=True)
             answers = self._answer(commands, bindings, layer, occlusion, veil, room, len(points), self._listed)
             if answers[0] > room:
                 return None
@@ -115,7 +115,7 @@ class Points:
             commands.run("pairs", kernel(_SHADER, "part_by_ground", **form), bindings, threads)
         if veil:
             veil.run(commands, "pairs", bindings, layer, threads, pairs, form)
-        commands.run("pairs", kernel(_SHADER, "answer", **form), bindings, threads)
+        commands.run("pairs", kernel(_SHADER, "answer", **form), bindings, threads, room=True)
         return commands.read(self._answers, np.uint32, (1 + answers,))
 
 

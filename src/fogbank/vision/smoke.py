@@ -99,8 +99,8 @@ class Veil:
         self._doubts.wipe(commands, 16)
         form = {**form, "HEIGHTS": not level, "SLABS": slabs, "LANES": lanes, "SHARED": lanes > 1}
         survey, march = (forms.media_kernel(self._media, _SHADER, f"{it}_{kind}", **form) for it in ("survey", "march"))
-        commands.run("sight through smoke", survey, bindings, threads)
-        commands.run("doubtful sight", march, bindings, self._doubts)
+        commands.run("sight through smoke", survey, bindings, threads, room=True)
+        commands.run("doubtful sight", march, bindings, self._doubts, room=True)
         self.has_run.add(kind)
 
 

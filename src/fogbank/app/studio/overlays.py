@@ -104,22 +104,24 @@ def draw_timings(session: Session, view: Rect) -> None:
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (em(0.5), em(0.1)))
     with card("timings", view, (1, 0), down=em(4)):
         theme.text(gpu().name[:40], theme.FAINT)
-        _timing_row("pass", "device ms", "host ms", theme.FAINT)
-        for name in dict.fromkeys([*device, *host]):
+        names = dict.fromkeys([*device, *host])
+        width = max([em(10), *(imgui.calc_text_size(name).x for name in names)]) + em(10)
+        _timing_row(width, "pass", "device ms", "host ms", theme.FAINT)
+        for name in names:
             x, y = imgui.get_cursor_screen_pos()
-            bar = em(19) * device.get(name, 0) / (total or 1)
+            bar = (width - em()) * device.get(name, 0) / (total or 1)
             imgui.get_window_draw_list().add_rect_filled((x, y), (x + bar, y + em()), ink(theme.CHOSEN), em(0.15))
             cells = [f"{times[name]:.2f}" if name in times else "-" for times in (device, host)]
-            _timing_row(name, cells[0], cells[1], theme.TEXT)
-        _timing_row("total", f"{total:.2f}" if device else "-", f"{sum(host.values()):.2f}", theme.ACCENT)
+            _timing_row(width, name, cells[0], cells[1], theme.TEXT)
+        _timing_row(width, "total", f"{total:.2f}" if device else "-", f"{sum(host.values()):.2f}", theme.ACCENT)
     imgui.pop_style_var()
     imgui.pop_font()
 
 
-def _timing_row(name: str, device: str, host: str, color: theme.Rgba) -> None:
+def _timing_row(width: float, name: str, device: str, host: str, color: theme.Rgba) -> None:
     theme.text(name, color)
-    for words, right in ((device, 15), (host, 20)):
-        imgui.same_line(em(right) - imgui.calc_text_size(words).x)
+    for words, right in ((device, width - em(5)), (host, width)):
+        imgui.same_line(right - imgui.calc_text_size(words).x)
         theme.text(words, color)
 
 
