@@ -179,6 +179,18 @@ fn step_between(a: Sample, b: Sample, t: f32, length: f32) -> Step {
     return step;
 }
 
+// A view's steps would make the edge of the gap along a surface grainy, so it lets smoke fade there over several.
+fn carried_on(last: Sample, in_gap: Sample, slope: f32, length: f32) -> Sample {
+    var it = in_gap;
+    it.billow = last.billow;
+    it.billow.field.x += clamp(slope, -2.0, 2.0) * length;
+    it.billow.bump = in_gap.billow.bump;
+    it.billow.depth = it.billow.field.x + it.billow.field.w * it.billow.bump.w;
+    it.billow.peak *= saturate(1.0 - length / min(11.0 * pace.step, 0.5));
+    it.widths = it.billow.depth / it.billow.field.z;
+    return it;
+}
+
 // Crosses the boxes numbered from among.x up to among.y. `direction` is a unit vector.
 fn march(origin: vec3f, direction: vec3f, start: f32, end: f32, among: vec2u) {
     let per_run = reciprocal(direction);
@@ -192,6 +204,7 @@ fn march(origin: vec3f, direction: vec3f, start: f32, end: f32, among: vec2u) {
         }
         var last = Sample();
         var length = 0.0;
+        var slope = 0.0; // of the billows' depth along the ray, before noise
         var sampling = t < span.end;
         while sampling {
             steps_taken += select(1.0, 0.6 * pace.step_limit / most_steps(span), HAS_VOLUMES && span.volumes != 0u);
@@ -200,7 +213,7 @@ fn march(origin: vec3f, direction: vec3f, start: f32, end: f32, among: vec2u) {
             // What is within arm's reach fills the picture, so a view steps finely there, and in the core, among its rolls.
             let close = select(min(0.2 + 0.35 * abs(t), 1.0) * (1.0 - 0.5 * last.billow.core), 1.0, SOFT || THROUGH_WALLS);
             let step = max(pace.step * close, pace.spread * t);
-            let here = take_sample(body, span, origin + t * direction, direction, step, last.billow.style);
+            var here = take_sample(body, span, origin + t * direction, direction, step, last.billow.style);
             let rise = here.billow.depth - last.billow.depth;
             let entered = last.billow.depth < -0.01 && here.billow.depth > 1.3 * step && length > 2.0 * step * haste;
             let jumped = THROUGH_WALLS && length > 0.4 * step * haste && (here.billow.in_wall != last.billow.in_wall || abs(rise) > 0.3 + 4.0 * length);
@@ -213,6 +226,10 @@ fn march(origin: vec3f, direction: vec3f, start: f32, end: f32, among: vec2u) {
                 t -= length - shorter;
                 length = shorter;
             } else {
+                if !SOFT && !THROUGH_WALLS && here.billow.in_wall && last.billow.live {
+                    here = carried_on(last, here, slope, length);
+                }
+                slope = select(0.0, (here.billow.field.x - last.billow.field.x) / length, last.billow.live && length > 1e-3);
                 going = absorb(step_between(last, here, t, length), direction);
                 sampling = going && t < span.end && !(here.clear && length > 0.0);
                 if sampling {

@@ -18,6 +18,7 @@ from fogbank.smoke.smoke import Smoke
 
 MAX_SMOKES = MAX_BODIES
 MAX_TOTAL_VOLUME = 30_000  # cubic metres; the pages of any smokes within this fit their pool
+_TORN_CAUTION = 0.6  # a blast tears smoke into wisps, round which its depth falls steeply
 _SHADER = "smoke/field.wgsl"
 
 
@@ -133,9 +134,9 @@ class Smokes:
         upheaval = self._layout.update(commands, claims, [(blast.fill, blast.radius) for blast in blasts])
         if self._tabled != (tabled := [(it.smoke.revision, it.fill) for it in grenades]):
             self._table = GrenadeTable(grenades, self._grenade_rows.values, self._media.pages.styles.values)
-            self._media.mixed, self._media.caution = self._table.mixed, self._table.caution
-            self._media.styled = self._table.styled
+            self._media.mixed, self._media.styled = self._table.mixed, self._table.styled
             self._tabled, upheaval = tabled, True
+        self._media.caution = self._table.caution * (_TORN_CAUTION if blasts else 1)
         pages, holes = len(self._media.pages.live), len(self.holes.rows)
         if not pages or (not upheaval and self._shown == (time, wind) and self._shown_holes is self.holes.rows):
             return upheaval, upheaval
