@@ -42,7 +42,7 @@ fn absorb(given: Step, direction: vec3f) -> bool {
     if step.optical_depth > 0.0 {
         var shown = through * (1.0 - exp(-step.optical_depth));
         through -= shown;
-        if HAS_HAZE {
+        if HAS_HAZE && air.span.y > air.span.x {
             var layering = opacity;
             add_to_layers(&layering, OPACITY_EDGES, step.start, step.end, shown);
             opacity = layering;

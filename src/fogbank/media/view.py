@@ -61,7 +61,7 @@ class MediaView:
         self.effect.resize(size)
         if scale > 1:
             self._taps.resize(tuple(-(-side // scale) + 1 for side in size))
-            self._leftovers.reserve(8 + 4 * size[0] * size[1])
+            self._leftovers.reserve(32 + 4 * size[0] * size[1] * 17 // 16)
 
     def passes(self, features: Features, debug: str | None = None, glass: bool = False) -> list[_Pass]:
         """The name, shader and threads of each."""
@@ -78,6 +78,7 @@ class MediaView:
         constants = {"SCALE": scale, "BLOCK": _block(scale), "NO_HAZE": not hazy, "GLASS_LAYER": glass}
         # With all else, it would take one texture more than the limit.
         constants["SHORTCUT"] = not (features["FOGGED"] and features["HAS_VOLUMES"])
+        constants["CHESSBOARD"] = scale == 4 and constants["SHORTCUT"]
         constants |= {"LANES": lanes, "TAP_LANES": tap_lanes, "SHARED_RAYS": lanes > 1}
         constants["DEBUG"] = MEDIA_VIEWS.index(debug) + 1 if debug else 0
         return [(name, kernel(_SHADER, entry, **constants, **features), threads) for name, entry, threads in steps]

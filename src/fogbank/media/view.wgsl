@@ -7,6 +7,8 @@ const NEAR_VIEW_HEIGHT = 12.0; // metres
 const LEEWAY = 0.3;            // metres
 const SHAFT_CONTRAST = 5.0;    // times `refine`
 const LEFTOVER_EFFORT = 1.5;   // makes up for having no neighbours to blur with
+const SQUARE_CONTRAST = vec2f(0.8, 7.0); // times `refine`: between these, half of the pixels are marched
+const SQUARE_PIXEL = 0.05;     // metres; larger pixels have too much in them for that
 const HAZE_SLACK = 0.05;       // the share by which a surface's depth may differ from a tap's, for haze
 
 @bind var new_taps: texture_storage_2d<rgba32uint, write>;
@@ -192,6 +194,19 @@ fn clear_of(span: vec2f, depths: vec4f) -> vec4f {
     return select(vec4f((depths > vec4f(span.y * (1.0 + 4.0 * HAZE_SLACK))) & vec4<bool>(!FOGGED)), vec4f(-1.0), before);
 }
 
+var<workgroup> unsure_blocks: array<u32, 128>;
+
+// Whether it holds for any of the threads that share four taps.
+fn in_any_block(unsure: bool, thread: u32) -> bool {
+    var found = u32(unsure);
+    if BLOCK < SCALE {
+        unsure_blocks[thread] = found;
+        workgroupBarrier();
+        found |= unsure_blocks[thread ^ 1u] | unsure_blocks[thread ^ 2u] | unsure_blocks[thread ^ 3u];
+    }
+    return found != 0u;
+}
+
 // A thread does a block of pixels, all between the same four taps.
 @compute @workgroup_size(16, 8)
 fn upsample(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -217,6 +232,7 @@ fn upsample(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
     let per_gap = 1.0 / vec2f(max(tap_pixel(home + 1u) - tap_pixel(home), vec2i(1)));
 
     var marked = vec2u(0u);
+    var unsure = false;
     for (var i = 0u; i < BLOCK * SCALE; i++) {
         let pixel = first + vec2u(i % BLOCK, i / BLOCK);
         let f = vec2f(pixel - home * SCALE) * per_gap;
@@ -238,12 +254,46 @@ fn upsample(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
             textureStore(new_effect, pixel, effects * weights / max(total, 1e-6));
             let differing = touched && (spread.w > 0.0 || spread.y > 0.02 * effects[0].y);
             let doubtful = select(total < select(0.3, 0.05, HAS_HAZE), total < 0.999, differing) || (shaft_edge && total > 0.999);
+            unsure |= doubtful;
             if any(f > vec2f(0.0)) && (sharp || doubtful) {
                 marked |= vec2u(u32(i < 32u), u32(i >= 32u)) << vec2u(i % 32u);
             }
         }
     }
-    leave_over(first, marked, u32(touched), thread);
+    var list = select(HAZY, EDGES, touched);
+    if CHESSBOARD {
+        let fine = dot(vec2f(1.0, least_of(quad.first_touches)), view_job.view_height) < SQUARE_PIXEL * f32(view.size.y);
+        let bounds = SQUARE_CONTRAST * view_job.refine;
+        let whole = all(vec2i(home * SCALE + SCALE) < view.size);
+        if !in_any_block(unsure, thread) && small && fine && whole && contrast > bounds.x && contrast < bounds.y && spread.w < 0.5 * bounds.y {
+            list = SQUARES;
+            marked = vec2u(u32(first.x % SCALE == 0u), 0u);
+        }
+    }
+    leave_over(first, marked, list, thread);
+}
+
+// What was found at an even pixel of a square whose rays start at thread `first`, or at the tap past its edge.
+fn in_square(at: vec2u, corner: vec2u, first: u32, lanes: u32) -> vec4f {
+    let tap = tap_effect(textureLoad(taps, (corner + at) / SCALE, 0));
+    return select(tap, shared_out[(first + (2u * at.y + at.x / 2u) * lanes) % 64u], all(at < vec2u(SCALE)));
+}
+
+// Each ray of a square also gives the pixel beside it the mean of those marched on both its sides, or above and below.
+fn fill_square(it: Leftover, effect: vec4f, thread: u32) {
+    workgroupBarrier();
+    shared_out[thread] = effect;
+    workgroupBarrier();
+    if it.wanted && it.in_square && it.lane == 0u {
+        let corner = vec2u(it.pixel) & vec2u(~3u);
+        let at = (vec2u(it.pixel) - corner) ^ vec2u(1u, 0u);
+        let first = thread & ~(8u * it.lanes - 1u);
+        let flanked = vec2f((at > vec2u(0u)) & ((at < vec2u(3u)) | (at.yx == vec2u(0u))));
+        let before = max(at, vec2u(1u)) - 1u;
+        let across = in_square(vec2u(before.x, at.y), corner, first, it.lanes) + in_square(at + vec2u(1u, 0u), corner, first, it.lanes);
+        let down = in_square(vec2u(at.x, before.y), corner, first, it.lanes) + in_square(at + vec2u(0u, 1u), corner, first, it.lanes);
+        textureStore(new_effect, corner + at, (across * flanked.x + down * flanked.y) / (2.0 * (flanked.x + flanked.y)));
+    }
 }
 
 @compute @workgroup_size(64)
@@ -262,5 +312,8 @@ fn march_leftovers(@builtin(global_invocation_id) id: vec3u) {
     effect = mean_of_lanes(effect, id.x % 64u, it.lanes);
     if it.wanted && it.lane == 0u {
         textureStore(new_effect, pixel, effect);
+    }
+    if CHESSBOARD {
+        fill_square(it, effect, id.x % 64u);
     }
 }
