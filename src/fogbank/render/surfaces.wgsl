@@ -95,7 +95,7 @@ fn effect_at(pixel: vec2i) -> vec4f {
     return found;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(16, 8)
 fn composite(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2i(id.xy);
     if any(pixel >= view.size) {
