@@ -101,6 +101,11 @@ fn pixel_of(index: u32) -> vec2i {
     return vec2i(flat % view.size.x, flat / view.size.x);
 }
 
+// Under half of an 8-bit level, in a pattern of 2 x 2 pixels, so that a sky shows no bands and black stays black.
+fn dither(pixel: vec2i) -> f32 {
+    return (f32(2 * ((pixel.x ^ pixel.y) & 1) + (pixel.y & 1)) - 1.5) / (4.0 * 255.0);
+}
+
 fn display_color(index: u32) -> u32 {
     let light = smoothed(pixel_of(index));
     var exposed = view.exposure * light;
@@ -108,7 +113,7 @@ fn display_color(index: u32) -> u32 {
         exposed += finish_job.bloom * glow_at(pixel_of(index));
     }
     let shown = select(saturate(light), tone_mapped(exposed), finish_job.tone_map != 0u);
-    return pack4x8unorm(vec4f(srgb_from_linear(shown), 0.0));
+    return pack4x8unorm(vec4f(srgb_from_linear(shown) + f32(finish_job.tone_map) * dither(pixel_of(index)), 0.0));
 }
 
 // Four pixels fill three words.
