@@ -90,6 +90,20 @@ def test_edges_are_anti_aliased(tilt):
     assert smooth < 0.5 * rough
 
 
+def test_a_sky_is_shown_in_quarters_of_a_level():
+    def shown(radiance, antialias):
+        sky = world_of(sun=None, sky=radiance)
+        return render(sky, side_camera(), fb.Quality(antialias=antialias), (2, 2)).image()[..., 1]
+
+    radiances = np.linspace(0.2, 0.21, 25)
+    smooth, plain = (np.array([shown(it, antialias) for it in radiances], float) for antialias in (True, False))
+    assert np.ptp(plain) >= 2
+    assert not np.ptp(plain, axis=(1, 2)).any()
+    assert set(np.diff(smooth.mean(axis=(1, 2)))) == {0, 0.25}
+    assert np.abs(smooth.mean(axis=(1, 2)) - plain[:, 0, 0]).max() <= 0.5
+    assert not shown(0, True).any()
+
+
 def test_tone_mapping_rises_smoothly_and_follows_exposure():
     def shown(radiance, exposure=1):
         return int(

@@ -94,7 +94,7 @@ class Quality(Settings):
     bounce: bool = setting(True, "Surfaces light each other, coarsely.")
     ambient_occlusion: bool = setting(True, "Darkens corners and contacts.")
     bloom: float = setting(0.04, "Artistic: the share of bright light that spreads as glow. 0 is off.", 0, 1)
-    antialias: bool = setting(True, "Smooths the edges of surfaces.")
+    antialias: bool = setting(True, "Smooths the edges of surfaces, and dithers so that skies show no bands.")
     fog_downscale: int = setting(1, "A 2D game draws its fog of war at every nth pixel; see `fog_size`.", 1, 8)
     budget: float = setting(
         0.0, "Cheaper settings are used while a frame's device time is over this. 0 is no budget.", 0, 1000, "ms"

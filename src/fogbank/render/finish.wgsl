@@ -113,7 +113,7 @@ fn display_color(index: u32) -> u32 {
         exposed += finish_job.bloom * glow_at(pixel_of(index));
     }
     let shown = select(saturate(light), tone_mapped(exposed), finish_job.tone_map != 0u);
-    return pack4x8unorm(vec4f(srgb_from_linear(shown) + f32(finish_job.tone_map) * dither(pixel_of(index)), 0.0));
+    return pack4x8unorm(vec4f(srgb_from_linear(shown) + select(0.0, dither(pixel_of(index)), ANTIALIAS && finish_job.tone_map != 0u), 0.0));
 }
 
 // Four pixels fill three words.
