@@ -4,7 +4,6 @@ import io
 import os
 
 import numpy as np
-from PIL import Image
 
 from fogbank.formats.atomic import replacing
 
@@ -21,6 +20,8 @@ def check_image(image: np.ndarray, name: str, dtype: type[np.generic] = np.uint8
 
 def png_bytes(image: np.ndarray) -> bytes:
     """`image` is (H, W), (H, W, 3) or (H, W, 4) uint8, or grey uint16. It is compressed for speed rather than size."""
+    from PIL import Image  # which fog of war does not otherwise need
+
     Image.fromarray(image).save(stream := io.BytesIO(), "PNG", compress_level=1)
     return stream.getvalue()
 
