@@ -2,7 +2,7 @@
 // 4 x 4 texels its distance from the nearest that holds any smoke. A slab spans the box of one body of billows.
 #include "media/queries.wgsl"
 
-const TEXEL = 0.1125; // half a CELL
+const TEXEL = 0.5 * CELL;
 const SMOKY = 0xffffffffu; // stands for the distance of a block that holds smoke
 const GAP_REACH = 15;      // blocks
 const SLAB_STEPS = 160u;   // along one ray, after which it is left in doubt
