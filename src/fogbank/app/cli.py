@@ -1,5 +1,7 @@
 """The `fogbank` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -184,4 +186,5 @@ def doctor() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second looking for garbage as it leaves
     app(prog_name="fogbank")

@@ -55,6 +55,7 @@ def _meter(scene: Scene, times: Sequence[float], sky_occlusion: bool) -> tuple[n
     scale = min((_METER_PIXELS / (width * height)) ** 0.5, 1)
     quality = scene.output.quality.replace(history=0, shadow_size=512, sky_occlusion=sky_occlusion)
     renderer = Renderer(scene.world, (max(round(width * scale), 1), max(round(height * scale), 1)), quality)
+    renderer.compiles_ahead = False
     pictures, has_lamps = [], False
     for time in times:
         scene.seek(time)

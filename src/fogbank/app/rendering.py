@@ -86,6 +86,7 @@ def _draw(
     scene: Scene, job: Job, times: list[float], exposure: Exposure, progress: Progress, skipped: Sequence[float] = ()
 ) -> Iterator[Frame]:
     renderer = Renderer(scene.world, scene.output.size, exposure.quality(scene), **scene.viewer)
+    renderer.compiles_ahead = False
     for time in skipped:  # units fade over these, and where smoke's pages come to lie decides how lookups round
         scene.seek(time)
         renderer.skip()

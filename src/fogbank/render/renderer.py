@@ -45,6 +45,7 @@ class Renderer:
         self.size, self.quality, self.team = size, quality, team
         self.whole_smoke = whole_smoke
         self.hidden_clouds: list[Cloud] = []  # this view draws neither them nor their shadows
+        self.compiles_ahead = not gpu().software  # for a grenade that may land, so that a game never stalls
         self._world = world
         self._timer = Timer()
         self.governor = Governor(self._timer)  # holds the quality's budget, if it has one
@@ -240,7 +241,7 @@ class Renderer:
         else:
             commands.run("surfaces", composite(features), self._bindings, size)
         key = (surfaces, self._quality.ray_spacing(size[1]), *features.values())
-        if not (gpu().software or debug) and key not in self._compiled:
+        if self.compiles_ahead and not debug and key not in self._compiled:
             self._compiled.add(key)
             for coming in with_smoke(features | {"HAS_MEDIA": True}):
                 effects.compile(coming)

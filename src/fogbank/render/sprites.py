@@ -26,6 +26,7 @@ class CloudSprites:
         self.world = World()
         self.world.sun = Sun((0.7, -0.6, -0.35))
         self._renderer = Renderer(self.world, (1, 1), Quality(flat_clouds=flat, antialias=False))
+        self._renderer.compiles_ahead = False
         self._sky = Texture("no surfaces", "r32uint", (1, 1), "read")
         self._pixels = Buffer("sprite")
         self._bindings = Bindings(words=self._pixels)
