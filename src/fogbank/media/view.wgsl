@@ -2,6 +2,7 @@
 // cannot be, at the edges of surfaces and of media, are marched too.
 #include "media/leftovers.wgsl"
 #include "media/trace.wgsl"
+#include "scene/bayer.wgsl"
 
 const NEAR_VIEW_HEIGHT = 12.0; // metres
 const LEEWAY = 0.3;            // metres
@@ -74,7 +75,7 @@ fn march_taps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invoc
         // Four taps in a row along a shaft sample between each other, and are then blurred together.
         let way = abs(along_shafts(pixel));
         let phase = select(id.y, id.x, way.x >= way.y);
-        jitter = vec2f(0.125 + 0.5 * f32(phase & 1u) + 0.125 * f32(phase & 2u), 0.125 + 0.5 * f32((id.x ^ id.y) & 1u) + 0.25 * f32(id.y & 1u));
+        jitter = vec2f(0.125 + 0.5 * f32(phase & 1u) + 0.125 * f32(phase & 2u), 0.125 + 0.25 * f32(bayer(id.xy)));
     }
     let lane = thread.x % TAP_LANES;
     var tap = trace(pixel, view.depth_range.x, Sampling(1.0, jitter, f32(lane), f32(TAP_LANES)));

@@ -2,6 +2,7 @@
 #include "gpu/threads.wgsl"
 #include "render/bloom.wgsl"
 #include "render/surfaces.wgsl"
+#include "scene/bayer.wgsl"
 #include "scene/srgb.wgsl"
 #include "scene/tone.wgsl"
 
@@ -103,7 +104,7 @@ fn pixel_of(index: u32) -> vec2i {
 
 // Under half of an 8-bit level, in a pattern of 2 x 2 pixels, so that a sky shows no bands and black stays black.
 fn dither(pixel: vec2i) -> f32 {
-    return (f32(2 * ((pixel.x ^ pixel.y) & 1) + (pixel.y & 1)) - 1.5) / (4.0 * 255.0);
+    return (f32(bayer(vec2u(pixel))) - 1.5) / (4.0 * 255.0);
 }
 
 fn display_color(index: u32) -> u32 {

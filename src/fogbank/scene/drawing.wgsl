@@ -1,4 +1,5 @@
 // What every shader that a Painter uses has in common.
+#include "scene/bayer.wgsl"
 #include "scene/glass.wgsl"
 
 struct Instance {
@@ -50,8 +51,7 @@ fn place_vertex(given: Vertex, clip_from_world: mat4x4f) -> Fragment {
 // which stays put as a shadow map slides.
 fn is_cut_out(at: Fragment, alpha: f32) -> bool {
     let pixel = vec2u(at.clip.xy);
-    let digits = 2u * ((vec2u(pixel.x ^ pixel.y) >> vec2u(0u, 1u)) & vec2u(1u)) + ((pixel.yy >> vec2u(0u, 1u)) & vec2u(1u));
-    return alpha < material.cutoff || f32(4u * digits.x + digits.y) + 0.5 > 16.0 * at.presence;
+    return alpha < material.cutoff || f32(4u * bayer(pixel) + bayer(pixel / 2u)) + 0.5 > 16.0 * at.presence;
 }
 
 fn surface_color(at: Fragment) -> vec4f {
