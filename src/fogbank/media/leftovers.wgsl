@@ -10,7 +10,7 @@ const HAZY = 2u;    // pixels with only haze
 
 struct Leftovers {
     counts: array<atomic<u32>, 3>,
-    pixels: array<u32>, // SQUARES, with a place for each; then HAZY from the front and EDGES from the back
+    pixels: array<u32>, // SQUARES in the first 17th, one for 16 pixels; then HAZY from the front and EDGES from the back
 }
 
 @bind var<storage, read_write> leftovers: Leftovers;
